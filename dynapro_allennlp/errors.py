@@ -1,0 +1,35 @@
+"""The errors that commands show as one sentence, with no traceback."""
+
+from typing import NamedTuple
+
+
+class Origin(NamedTuple):
+    """Where a record was read."""
+
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}, line {self.line}"
+
+
+class InputError(ValueError):
+    """Something that the user gave is wrong. `problem` names the value and the remedy."""
+
+    def __init__(self, problem: str, origin: Origin | None = None) -> None:
+        super().__init__(problem, origin)
+        self.problem = problem
+        self.origin = origin
+
+    def __str__(self) -> str:
+        return f"{self.origin}: {self.problem}" if self.origin else self.problem
+
+
+class DataUnavailableError(InputError):
+    """A public data set is neither on this machine nor within reach."""
+
+
+def quote(value: object) -> str:
+    """A user's value for a message: short, on one line, with control characters escaped."""
+    text = repr(value)
+    return text if len(text) <= 70 else f"{text[:67]}..."

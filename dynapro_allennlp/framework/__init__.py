@@ -1,0 +1,1 @@
+"""What AllenNLP needs on a current stack, and nothing about procedures."""
