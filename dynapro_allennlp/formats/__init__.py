@@ -1,0 +1,1 @@
+"""Files to procedures, and procedures to files. Imports neither torch nor AllenNLP."""

@@ -1,0 +1,140 @@
+"""The leaderboard's files, and the five-column files of the sentence-level task.
+
+Both have one row for each paragraph, step and entity. Only the first has an action column.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.formats.lines import Row
+from dynapro_allennlp.procedure import (
+    CREATE,
+    DESTROY,
+    LOCATION,
+    MOVE,
+    NONE,
+    NOWHERE,
+    UNKNOWN,
+    Entity,
+    Procedure,
+    State,
+    Timeline,
+    Transition,
+    transition_between,
+)
+
+_MAX_STEP = 10_000
+_FIVE_COLUMN_VALUES = {"null": NOWHERE, "unk": UNKNOWN}
+_RULES = {
+    NONE: "the same place before and after",
+    CREATE: "- before and a place or ? after",
+    DESTROY: "a place or ? before and - after",
+    MOVE: "a place or ? both before and after",
+}
+
+
+class _Change(NamedTuple):
+    transition: Transition
+    before: str
+    after: str
+
+
+_MISSING = _Change(Transition(NONE), UNKNOWN, UNKNOWN)
+
+
+def has_step(row: Row) -> bool:
+    return row.cell(1).strip().isdecimal() and len(row.cells) >= 3
+
+
+def has_action(row: Row) -> bool:
+    return row.cell(3).strip().lower() in _RULES
+
+
+def read_sentences(rows: Iterable[Row]) -> dict[str, tuple[str, ...]]:
+    """The steps of each paragraph, from rows of id, step and text."""
+    paragraphs: dict[str, dict[int, Row]] = defaultdict(dict)
+    for row in rows:
+        if paragraphs[row.cells[0].strip()].setdefault(_step(row), row) is not row:
+            raise InputError(f"step {row.cells[1]} of {quote(row.cells[0])} is given twice; remove one.", row.origin)
+    for steps in paragraphs.values():
+        for expected, step in enumerate(sorted(steps), 1):
+            if step != expected:
+                raise InputError(f"step {step} has no step {expected} before it; add that row.", steps[step].origin)
+    return {key: tuple(steps[step].cell(2) for step in sorted(steps)) for key, steps in paragraphs.items()}
+
+
+def read_changes(rows: Iterable[Row], actions: bool, sentences: dict[str, tuple[str, ...]]) -> Iterator[Procedure]:
+    """Rows come in any order, so all are read first. `sentences` gives the text where it is known."""
+    origins: dict[str, Origin] = {}
+    paragraphs: dict[str, dict[str, dict[int, _Change]]] = defaultdict(lambda: defaultdict(dict))
+    for row in rows:
+        identifier = row.cells[0].strip()
+        origins.setdefault(identifier, row.origin)
+        # As in the official script, a repeated row replaces the earlier one. The train split has some.
+        step = _step(row)
+        paragraphs[identifier][row.cell(2)][step] = _with_action(row) if actions else _without_action(row)
+    for identifier, entities in paragraphs.items():
+        length = max(max(changes) for changes in entities.values())
+        steps = sentences.get(identifier, ("",) * length)
+        timelines = tuple(_timeline(name, changes, max(length, len(steps))) for name, changes in entities.items())
+        yield Procedure(identifier, steps, tuple(map(Entity, entities)), timelines, origin=origins[identifier])
+
+
+def _timeline(entity: str, by_step: dict[int, _Change], length: int) -> Timeline:
+    changes = [by_step.get(step, _MISSING) for step in range(1, length + 1)]
+    states = (State(changes[0].before), *(State(change.after) for change in changes))
+    return Timeline(entity, LOCATION, states, tuple(change.transition for change in changes))
+
+
+def _step(row: Row) -> int:
+    step = row.cell(1).strip()
+    if not (step.isdecimal() and len(step) < 10 and 1 <= int(step) <= _MAX_STEP):
+        raise InputError(f"the step is {quote(step)}; make it a whole number from 1 to {_MAX_STEP:,}.", row.origin)
+    return int(step)
+
+
+def _with_action(row: Row) -> _Change:
+    action, before, after = row.cell(3).strip().lower(), row.cell(4).strip(), row.cell(5).strip()
+    if action not in _RULES or len(row.cells) > 6:
+        raise InputError(
+            f"the row ends in {quote(row.cells[3:])}; end it with NONE, CREATE, MOVE or DESTROY, before and after.",
+            row.origin,
+        )
+    if not _allowed(action, before, after):
+        raise InputError(
+            f"{action.upper()} goes from {quote(before)} to {quote(after)}; give it {_RULES[action]}.", row.origin
+        )
+    return _Change(Transition(action), before, after)
+
+
+def _allowed(action: str, before: str, after: str) -> bool:
+    if action == NONE:
+        return before == after
+    if action == MOVE:
+        return NOWHERE not in (before, after)
+    absent, present = (before, after) if action == CREATE else (after, before)
+    return absent == NOWHERE and present not in (NOWHERE, "")
+
+
+def _without_action(row: Row) -> _Change:
+    if len(row.cells) != 5:
+        raise InputError(f"the row is {quote(row.cells)}; give id, step, entity, before and after.", row.origin)
+    before, after = (_FIVE_COLUMN_VALUES.get(cell.strip().lower(), cell.strip()) for cell in row.cells[3:])
+    return _Change(Transition(transition_between(LOCATION, before, after), before=before), before, after)
+
+
+def leaderboard_rows(procedure: Procedure) -> str:
+    """Actions are derived from the places as written, so every row passes the official rules."""
+    rows = []
+    for entity, timeline in procedure.locations.items():
+        for name in (procedure.id, entity):
+            if any(separator in name for separator in "\t\r\n"):
+                raise procedure.error(f"has a tab or line break in {quote(name)}; remove it, or write JSON instead")
+        values = [" ".join(value.split()) for value in timeline.values]
+        for step in range(1, len(values)):
+            before, after = values[step - 1], values[step]
+            action = str(transition_between(LOCATION, before, after)).upper()
+            rows.append(f"{procedure.id}\t{step}\t{entity}\t{action}\t{before}\t{after}\n")
+    return "".join(rows)

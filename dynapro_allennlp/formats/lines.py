@@ -1,0 +1,64 @@
+"""Numbered lines of text, and rows of cells."""
+
+import csv
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from dynapro_allennlp.errors import InputError, Origin
+
+STDIN = "-"
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
+class Line(NamedTuple):
+    origin: Origin
+    text: str
+
+    def checked(self) -> str:
+        """The text, if it was UTF-8. Asked line by line, so that a bad byte spoils only its own record."""
+        try:
+            self.text.encode()
+        except UnicodeEncodeError:
+            raise InputError("this is not UTF-8 text; save the file as UTF-8.", self.origin) from None
+        return self.text
+
+
+class Row(NamedTuple):
+    origin: Origin
+    cells: list[str]
+
+    def cell(self, index: int) -> str:
+        """Spreadsheets add and drop empty cells at the end of a row, so a missing cell is an empty one."""
+        return self.cells[index] if index < len(self.cells) else ""
+
+
+def read_lines(path: str) -> Iterator[Line]:
+    name, source = ("standard input", sys.stdin.fileno()) if path == STDIN else (path, path)
+    try:
+        with open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=path != STDIN) as file:
+            for number, text in enumerate(file, 1):
+                yield Line(Origin(name, number), text.rstrip("\n"))
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror}); check the path.", Origin(name)) from None
+
+
+def split_row(line: Line, separator: str) -> Row:
+    text = line.checked()
+    if separator == "\t":
+        # ProPara's own files quote nothing, so a cell counts as quoted only when it is so from end to end.
+        cells = [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(cell)) else cell for cell in text.split("\t")]
+    else:
+        try:
+            cells = next(csv.reader([text], delimiter=separator), [])
+        except csv.Error as error:
+            raise InputError(f"this is not a row of a table ({error}); mend or remove it.", line.origin) from None
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return Row(line.origin, cells)
+
+
+def split_rows(lines: Iterable[Line], separator: str) -> Iterator[Row]:
+    """The rows that hold anything."""
+    return (row for line in lines if (row := split_row(line, separator)).cells)

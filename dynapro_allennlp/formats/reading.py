@@ -1,0 +1,94 @@
+"""Reads procedures from a file in any of our formats, told apart by content."""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import chain, dropwhile, islice
+from pathlib import Path
+
+from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.formats import propara
+from dynapro_allennlp.formats.grids import read_grids, starts_grid
+from dynapro_allennlp.formats.json_lines import read_json_document, read_json_lines
+from dynapro_allennlp.formats.leaderboard import has_action, has_step, read_changes, read_sentences
+from dynapro_allennlp.formats.lines import Line, Row, read_lines, split_row, split_rows
+from dynapro_allennlp.procedure import Procedure
+
+Source = str | os.PathLike[str]
+
+_HEAD = 10  # How many lines may pass before a table's first row.
+
+
+def read_procedures(source: Source) -> list[Procedure]:
+    """Every procedure of a source. The first bad record raises `InputError`."""
+    procedures = []
+    for result in stream_procedures(source):
+        if isinstance(result, InputError):
+            raise result
+        procedures.append(result)
+    return procedures
+
+
+def stream_procedures(source: Source) -> Iterator[Procedure | InputError]:
+    """Gives a bad record's error in its place. Raises when the file as a whole cannot be read.
+
+    A source is a path, a leaderboard folder, `-` for standard input, or a name such as `propara:dev`.
+    """
+    path = os.fspath(source)
+    if path.startswith(propara.PREFIX):
+        path = propara.split_path(path)
+    elif os.path.isdir(path):
+        path = os.path.join(path, "answers.tsv")
+    results = _read(path)
+    first = next(results, None)
+    if first is None:
+        raise InputError("the file is empty; give it at least one procedure.", Origin(path))
+    return chain([first], results)
+
+
+def _read(path: str) -> Iterator[Procedure | InputError]:
+    lines = (line for line in read_lines(path) if line.text.strip())
+    head = list(islice(lines, _HEAD))
+    if not head:
+        return iter(())
+    whole = chain(head, lines)
+    first = head[0].text.strip()
+    if first.startswith("[") or first == "{":
+        return read_json_document(whole)
+    if any(line.text.lstrip().startswith("{") for line in head):
+        return read_json_lines(whole)
+    if rows := _table(head, whole, starts_grid):
+        return read_grids(rows)
+    if rows := _table(head, whole, _is_change):
+        table = list(rows)
+        return read_changes(table, any(has_action(row) for row in table[:_HEAD]), _sentences_beside(path))
+    if _table(head, whole, has_step):
+        raise InputError("these are steps with no entities; give the answers.tsv beside it.", head[0].origin)
+    raise InputError(
+        f"{quote(head[0].checked())} starts no format that DynaPro reads; "
+        "give JSON Lines, a ProPara grid or a leaderboard file.",
+        head[0].origin,
+    )
+
+
+def _is_change(row: Row) -> bool:
+    return has_step(row) and (has_action(row) or len(row.cells) >= 5)
+
+
+def _table(head: list[Line], lines: Iterator[Line], is_first: Callable[[Row], bool]) -> Iterator[Row] | None:
+    """The rows from the first that `is_first` accepts, under whichever separator gives one.
+
+    Only a title or a header may come before it: a row with a step number there is data, and is never skipped.
+    """
+    for separator in "\t,;":
+        if any(is_first(split_row(line, separator)) for line in head):
+            return dropwhile(lambda row: not (is_first(row) or has_step(row)), split_rows(lines, separator))
+    return None
+
+
+def _sentences_beside(path: str) -> dict[str, tuple[str, ...]]:
+    """The leaderboard keeps the text of answers.tsv in sentences.tsv."""
+    sentences = Path(path).with_name("sentences.tsv")
+    if Path(path).name.lower() != "answers.tsv" or not sentences.is_file():
+        return {}
+    lines = list(read_lines(str(sentences)))
+    return read_sentences(_table([line for line in lines if line.text.strip()][:_HEAD], iter(lines), has_step) or ())

@@ -1,0 +1,121 @@
+"""A procedure as one JSON object, in our keys or ProPara's."""
+
+from typing import Any
+
+from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.formats.text import split_steps
+from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, Timeline
+from dynapro_allennlp.procedure.dependencies import dependencies
+from dynapro_allennlp.procedure.summary import summarize
+
+_PROPARA_KEYS = {"para_id": "id", "sentence_texts": "steps", "participants": "entities"}
+
+
+def from_record(record: Any, default_id: str = "1", origin: Origin | None = None) -> Procedure:
+    try:
+        return _from_record(record, default_id, origin)
+    except InputError as error:
+        raise InputError(error.problem, origin) from None
+
+
+def _from_record(record: Any, default_id: str, origin: Origin | None) -> Procedure:
+    fields = {
+        _PROPARA_KEYS.get(name := key.strip().lower(), name): value
+        for key, value in _expect(record, dict, "a record", "a JSON object").items()
+        if value is not None
+    }
+    steps, offsets = _steps(fields)
+    timelines = [_timeline(item) for item in _expect(fields.get("timelines", []), list, '"timelines"', "a list")]
+    if not fields.keys() & {"entities", "timelines"}:
+        raise InputError('the record has no "entities"; list what to track, such as "entities": ["water"].')
+    names = _strings(fields.get("entities", []), '"entities"')
+    if "states" in fields:
+        grid = _expect(fields["states"], list, '"states"', "a list with one row for each entity")
+        if len(grid) != len(names):
+            raise InputError(f'"states" has {len(grid)} rows for {len(names)} entities; give one row for each.')
+        timelines += [_timeline({"entity": name, "states": row}) for name, row in zip(names, grid, strict=True)]
+    listed = set(names)
+    unlisted = list(dict.fromkeys(timeline.entity for timeline in timelines if timeline.entity not in listed))
+    if unlisted and "entities" in fields:
+        raise InputError(f'{quote(unlisted[0])} has a timeline but is not among the "entities"; add it there.')
+    identifier = fields.get("id", default_id)
+    return Procedure(
+        id=str(identifier) if type(identifier) is int else _string(identifier, '"id"'),
+        steps=steps,
+        entities=tuple(map(Entity, names + unlisted)),
+        timelines=tuple(timelines),
+        topic=_string(fields["topic"], '"topic"') if "topic" in fields else None,
+        step_offsets=offsets,
+        origin=origin,
+    )
+
+
+def _steps(fields: dict[str, Any]) -> tuple[tuple[str, ...], tuple[int, ...] | None]:
+    if "steps" in fields:
+        return tuple(_strings(fields["steps"], '"steps"')), None
+    if "text" in fields:
+        return split_steps(_string(fields["text"], '"text"'))
+    raise InputError(f'the record has the keys {quote(list(fields))} but no "steps" or "text"; add one of them.')
+
+
+def _timeline(item: Any) -> Timeline:
+    """Transitions are never read: they follow from the states, so a corrected prediction needs only those."""
+    item = _expect(item, dict, "a timeline", 'an object with "entity" and "states"')
+    entity = _string(item.get("entity"), 'a timeline\'s "entity"')
+    states = _expect(item.get("states"), list, f'"states" of {quote(entity)}', "a list")
+    values = [state.get("value", state) if isinstance(state, dict) else state for state in states]
+    for value in values:
+        if value is not None and not _string(value, f"a state of {quote(entity)}").strip():
+            raise InputError(f'{quote(entity)} has a blank state; write "?" for unknown or null for unlabelled.')
+    attribute = _string(item.get("attribute", LOCATION), 'a timeline\'s "attribute"').strip().lower()
+    return Timeline.from_values(entity, attribute, (value and value.strip() for value in values))
+
+
+def _expect(value: Any, kind: type, what: str, expected: str) -> Any:
+    if not isinstance(value, kind):
+        raise InputError(f"{what} is {quote(value)}; make it {expected}.")
+    return value
+
+
+def _string(value: Any, what: str) -> str:
+    try:
+        _expect(value, str, what, "a string").encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{what} holds half of a surrogate pair in {quote(value)}; remove it.") from None
+    return value
+
+
+def _strings(value: Any, what: str) -> list[str]:
+    return [_string(item, f"an item of {what}") for item in _expect(value, list, what, "a list of strings")]
+
+
+def to_record(procedure: Procedure) -> dict[str, Any]:
+    summary = summarize(procedure.locations.values())
+    record = {
+        "id": procedure.id,
+        "topic": procedure.topic,
+        "steps": list(procedure.steps),
+        "step_offsets": procedure.step_offsets and list(procedure.step_offsets),
+        "timelines": [
+            {
+                "entity": timeline.entity,
+                "attribute": timeline.attribute,
+                "states": [_present(state._asdict()) or None for state in timeline.states],
+                "transitions": [_present(transition._asdict()) or None for transition in timeline.transitions],
+            }
+            for timeline in procedure.timelines
+        ],
+        "inputs": summary.inputs,
+        "outputs": summary.outputs,
+        "conversions": [
+            {"destroyed": list(destroyed), "created": list(created), "locations": list(locations), "step": step}
+            for destroyed, created, locations, step in summary.conversions
+        ],
+        "moves": [move._asdict() for move in summary.moves],
+        "dependencies": [dependency._asdict() for dependency in dependencies(procedure)],
+    }
+    return _present(record)
+
+
+def _present(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}

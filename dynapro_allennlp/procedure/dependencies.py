@@ -1,0 +1,32 @@
+"""Which step enables which, through which entity and change."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from dynapro_allennlp.procedure.procedure import Entity, Procedure
+from dynapro_allennlp.procedure.timeline import NONE
+from dynapro_allennlp.procedure.words import Words
+
+
+class Dependency(NamedTuple):
+    step: int
+    enables: int
+    entity: str
+    change: str | None
+    before: str
+    after: str
+
+
+def dependencies(procedure: Procedure) -> list[Dependency]:
+    """A step that creates, moves or destroys an entity enables the next step that changes or mentions it."""
+    words = Words(procedure.steps)
+    found = []
+    for entity, timeline in procedure.locations.items():
+        values = timeline.values
+        changes = {step: change.type for step, change in enumerate(timeline.transitions, 1) if change.type != NONE}
+        involved = sorted({*changes, *(words.step[span.first] + 1 for span in words.mentions(Entity(entity)))})
+        for step, change in changes.items():
+            following = bisect_right(involved, step)
+            if following < len(involved):
+                found.append(Dependency(step, involved[following], entity, change, values[step - 1], values[step]))
+    return sorted(found, key=lambda dependency: (dependency.step, dependency.enables))

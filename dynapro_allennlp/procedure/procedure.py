@@ -1,0 +1,55 @@
+"""A procedure: its steps, its entities and, once labelled or tracked, their timelines."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.procedure.attribute import LOCATION
+from dynapro_allennlp.procedure.timeline import Timeline
+
+
+class Entity(NamedTuple):
+    """`name` is kept as it was given, with `;` between aliases."""
+
+    name: str
+
+    @property
+    def aliases(self) -> list[str]:
+        return [alias.strip() for alias in self.name.split(";") if alias.strip()]
+
+
+@dataclass(frozen=True, slots=True)
+class Procedure:
+    """`steps` are empty strings when a file holds timelines and no text."""
+
+    id: str
+    steps: tuple[str, ...]
+    entities: tuple[Entity, ...]
+    timelines: tuple[Timeline, ...] = ()
+    topic: str | None = None
+    step_offsets: tuple[int, ...] | None = None
+    origin: Origin | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.steps:
+            raise self.error("has no steps; give it at least one")
+        for entity in self.entities:
+            if not entity.aliases:
+                raise self.error(f"has the blank entity {quote(entity.name)}; name it or remove it")
+        for timeline in self.timelines:
+            if len(timeline.states) != len(self.steps) + 1:
+                raise self.error(
+                    f"has {len(self.steps)} steps but {len(timeline.states)} states for {quote(timeline.entity)}; "
+                    f"give {len(self.steps) + 1}, one before the first step and one after each"
+                )
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"procedure {quote(self.id)} {problem}.", self.origin)
+
+    def timelines_of(self, attribute: str) -> list[Timeline]:
+        return [timeline for timeline in self.timelines if timeline.attribute == attribute]
+
+    @property
+    def locations(self) -> dict[str, Timeline]:
+        """The fully labelled location timelines by entity. Of two with one name, the last stands."""
+        return {timeline.entity: timeline for timeline in self.timelines_of(LOCATION) if timeline.complete}

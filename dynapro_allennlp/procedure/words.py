@@ -1,0 +1,75 @@
+"""The words of a procedure, and where a phrase stands among them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from nltk.stem.porter import PorterStemmer
+
+from dynapro_allennlp.procedure.procedure import Entity
+from dynapro_allennlp.procedure.timeline import State
+
+_WORD = regex.compile(r"\w+|[^\w\s]")
+_ARTICLES = {"a", "an", "the"}
+
+stem = lru_cache(maxsize=1 << 16)(PorterStemmer().stem)
+
+
+class Span(NamedTuple):
+    """The first and last word, inclusive."""
+
+    first: int
+    last: int
+
+
+@lru_cache(maxsize=1 << 12)
+def phrase_stems(phrase: str) -> tuple[str, ...]:
+    """Equal for phrases that differ only in case, inflection or a leading article."""
+    words = _WORD.findall(phrase.lower())
+    if len(words) > 1 and words[0] in _ARTICLES:
+        del words[0]
+    return tuple(map(stem, words))
+
+
+class Words:
+    """Words and punctuation marks in reading order. Word i is `steps[step[i]][start[i]:end[i]]`."""
+
+    def __init__(self, steps: Sequence[str]) -> None:
+        self.steps = steps
+        found = [(index, match) for index, step in enumerate(steps) for match in _WORD.finditer(step)]
+        self.step = [index for index, _ in found]
+        self.start = [match.start() for _, match in found]
+        self.end = [match.end() for _, match in found]
+        self.stems = tuple(stem(match[0].lower()) for _, match in found)
+        self._positions: dict[str, list[int]] = defaultdict(list)
+        for position, word in enumerate(self.stems):
+            self._positions[word].append(position)
+
+    def __len__(self) -> int:
+        return len(self.stems)
+
+    def find(self, phrase: str) -> list[Span]:
+        """Every place where the phrase stands, by stem and within one step."""
+        stems = phrase_stems(phrase)
+        return [
+            Span(first, first + len(stems) - 1)
+            for first in (self._positions.get(stems[0], ()) if stems else ())
+            if self.stems[first : first + len(stems)] == stems and self.step[first] == self.step[first + len(stems) - 1]
+        ]
+
+    def mentions(self, entity: Entity) -> list[Span]:
+        return [span for alias in entity.aliases for span in self.find(alias)]
+
+    def spans(self, max_words: int) -> np.ndarray:
+        """(first, last) of every run of up to `max_words` in one step that starts and ends with a real word."""
+        step, real = np.array(self.step), np.array([word[0].isalnum() for word in self.stems], dtype=bool)
+        first, extra = np.divmod(np.arange(len(self) * max_words), max_words)
+        pairs = np.stack([first, first + extra], 1)[first + extra < len(self)]
+        return pairs[real[pairs].all(1) & (step[pairs[:, 0]] == step[pairs[:, 1]])]
+
+    def state(self, span: Span, confidence: float) -> State:
+        step, start, end = self.step[span.first], self.start[span.first], self.end[span.last]
+        return State(self.steps[step][start:end], step + 1, start, end, confidence)
