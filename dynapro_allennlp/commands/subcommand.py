@@ -1,0 +1,39 @@
+"""What our versions of AllenNLP's commands share."""
+
+import argparse
+import logging
+import os
+from collections.abc import Callable
+from functools import partial
+
+from allennlp.common.checks import ConfigurationError
+
+from dynapro_allennlp.errors import InputError, Origin
+from dynapro_allennlp.exits import plain_exits
+
+Command = Callable[[argparse.Namespace], None]
+
+
+def option(parser: argparse.ArgumentParser, name: str) -> argparse.Action:
+    return next(action for action in parser._actions if action.dest == name)
+
+
+def handle_with(parser: argparse.ArgumentParser, command: Command) -> argparse.ArgumentParser:
+    parser.set_defaults(func=partial(_run, command))
+    return parser
+
+
+def _run(command: Command, args: argparse.Namespace) -> None:
+    with plain_exits(ConfigurationError):
+        command(args)
+
+
+def quieten() -> None:
+    """AllenNLP logs every parameter that it reads, which buries a result."""
+    if not os.environ.keys() & {"ALLENNLP_LOG_LEVEL", "ALLENNLP_DEBUG"}:
+        logging.getLogger().setLevel(logging.WARNING)
+
+
+def require_archive(path: str) -> None:
+    if "://" not in path and not os.path.exists(os.path.expanduser(path)):
+        raise InputError("there is no such archive; give the model.tar.gz that training wrote.", Origin(path))

@@ -1,0 +1,59 @@
+"""What the readers of all our models share."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Dict, List
+
+from allennlp.data import DatasetReader, Instance, Tokenizer
+from overrides import overrides
+
+from dynapro_allennlp.dataset_readers.tokenizer import WordPieceTokenizer
+from dynapro_allennlp.errors import InputError, quote
+from dynapro_allennlp.formats.reading import read_procedures
+from dynapro_allennlp.procedure import Attribute, Procedure, Timeline
+from dynapro_allennlp.procedure.labels import Labels
+
+
+class ProcedureReader(DatasetReader):
+    """Reads labelled procedures in any of our formats, or a ProPara split such as `propara:dev`."""
+
+    def __init__(self, tokenizer: Tokenizer, attributes: List[Dict[str, Any]], **kwargs: Any) -> None:
+        # Workers share out whole procedures, which are what the scores count.
+        super().__init__(manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs)
+        if not isinstance(tokenizer, WordPieceTokenizer):
+            raise InputError(f"the reader's tokenizer is a {type(tokenizer).__name__}; use the type 'word_pieces'.")
+        self.tokenizer = tokenizer
+        self.labels = Labels(attributes)
+
+    @overrides
+    def _read(self, file_path: Any) -> Iterable[Instance]:
+        tracked = [attribute.name for attribute in self.labels.attributes]
+        for procedure in self.shard_iterable(read_procedures(file_path)):
+            if not any(timeline.attribute in tracked for timeline in procedure.timelines):
+                raise procedure.error(f'has no labels for {quote(tracked)}; give it "timelines", or use `predict`')
+            yield from self._labelled_instances(procedure)
+
+    def _labelled_instances(self, procedure: Procedure) -> Iterable[Instance]:
+        return [self.text_to_instance(procedure)]
+
+    def _tracks(self, procedure: Procedure) -> Iterator[tuple[str, Attribute, Timeline]]:
+        """Each entity with each attribute and its gold timeline, all unlabelled where there is none."""
+        if not any(step.strip() for step in procedure.steps):
+            raise procedure.error("has no text; give its steps, or keep the leaderboard's sentences.tsv beside it")
+        if not procedure.entities:
+            raise procedure.error('has no entities; list what to track, such as "entities": ["water"]')
+        gold: dict[tuple[str, str], list[Timeline]] = {}
+        for timeline in reversed(procedure.timelines):
+            gold.setdefault((timeline.entity, timeline.attribute), []).append(timeline)
+        blank = Timeline.from_values("", "", [None] * (len(procedure.steps) + 1))
+        for entity in procedure.entities:
+            for attribute in self.labels.attributes:
+                # An entity that is listed twice takes its timelines in order.
+                timelines = gold.get((entity.name, attribute.name))
+                yield entity.name, attribute, timelines.pop() if timelines else blank
+
+    def _class_label(self, procedure: Procedure, attribute: Attribute, value: str) -> int:
+        classes = self.labels.classes_of(attribute)
+        for name in classes:
+            if name.lower() == value.lower():
+                return self.labels.classes.index(name)
+        raise procedure.error(f"has the {attribute.name} {quote(value)}; use one of {quote(classes)}")

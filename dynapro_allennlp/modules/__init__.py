@@ -1,0 +1,1 @@
+"""The parts that a config puts together into a model."""

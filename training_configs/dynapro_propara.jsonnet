@@ -1,0 +1,2 @@
+// The paper's model on ProPara.
+(import 'dynapro.libsonnet') + (import 'common.libsonnet').propara
