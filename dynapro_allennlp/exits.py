@@ -11,6 +11,7 @@ from dynapro_allennlp.errors import InputError
 @contextmanager
 def plain_exits(*expected: type[Exception]) -> Iterator[None]:
     """Turns the user's mistakes and the system's refusals into one line on stderr and a non-zero exit."""
+    errors: tuple[type[Exception], ...] = (InputError, OSError, *expected)
     try:
         yield
         sys.stdout.flush()
@@ -19,5 +20,5 @@ def plain_exits(*expected: type[Exception]) -> Iterator[None]:
         sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(130)
-    except (InputError, OSError, *expected) as error:
+    except errors as error:
         sys.exit(f"error: {error}")

@@ -4,13 +4,12 @@ import argparse
 import json
 
 from allennlp.commands.evaluate import Evaluate, evaluate_from_args
-from allennlp.commands.subcommand import Subcommand
 from overrides import overrides
 
-from dynapro_allennlp.commands.subcommand import handle_with, quieten, require_archive
+from dynapro_allennlp.commands.subcommand import handle_with, in_place_of, quieten, require_archive
 
 
-@Subcommand.register("evaluate", exist_ok=True)
+@in_place_of("evaluate")
 class EvaluateAndPrint(Evaluate):
     @overrides
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:

@@ -8,11 +8,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from allennlp.commands.predict import Predict, _get_predictor, _PredictManager
-from allennlp.commands.subcommand import Subcommand
 from overrides import overrides
 
 from dynapro_allennlp.atomic import replacing
-from dynapro_allennlp.commands.subcommand import handle_with, option, quieten, require_archive
+from dynapro_allennlp.commands.subcommand import handle_with, in_place_of, option, quieten, require_archive
 from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.formats.leaderboard import leaderboard_rows
@@ -24,7 +23,7 @@ from dynapro_allennlp.views.table import table
 _FORMATS: dict[str, Callable[[Procedure], str]] = {"json": json_line, "tsv": leaderboard_rows, "table": table}
 
 
-@Subcommand.register("predict", exist_ok=True)
+@in_place_of("predict")
 class PredictProcedures(Predict):
     @overrides
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:

@@ -6,12 +6,18 @@ import os
 from collections.abc import Callable
 from functools import partial
 
+from allennlp.commands.subcommand import Subcommand
 from allennlp.common.checks import ConfigurationError
 
 from dynapro_allennlp.errors import InputError, Origin
 from dynapro_allennlp.exits import plain_exits
 
 Command = Callable[[argparse.Namespace], None]
+
+
+def in_place_of(name: str) -> Callable[[type[Subcommand]], type[Subcommand]]:
+    del Subcommand._registry[Subcommand][name]  # `exist_ok` would log the replacement at every start.
+    return Subcommand.register(name)
 
 
 def option(parser: argparse.ArgumentParser, name: str) -> argparse.Action:

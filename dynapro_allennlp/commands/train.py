@@ -4,17 +4,16 @@ import argparse
 import shutil
 from pathlib import Path
 
-from allennlp.commands.subcommand import Subcommand
 from allennlp.commands.train import Train, train_model_from_args
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from overrides import overrides
 
-from dynapro_allennlp.commands.subcommand import handle_with, option
+from dynapro_allennlp.commands.subcommand import handle_with, in_place_of, option
 from dynapro_allennlp.errors import InputError, Origin
 
 
-@Subcommand.register("train", exist_ok=True)
+@in_place_of("train")
 class TrainIntoRuns(Train):
     @overrides
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:

@@ -53,7 +53,7 @@ class DynaProReader(ProcedureReader):
         self._single_contexts = single_contexts
 
     @overrides(check_signature=False)
-    def text_to_instance(self, procedure: Procedure) -> Instance:  # type: ignore[override]
+    def text_to_instance(self, procedure: Procedure) -> Instance:
         text = self._text(procedure)
         instance = _instance(list(self._contexts(text)))
         instance.add_field("texts", MetadataField(text))

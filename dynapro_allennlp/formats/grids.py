@@ -9,11 +9,17 @@ from dynapro_allennlp.errors import InputError, quote
 from dynapro_allennlp.formats.lines import Row
 from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, Timeline
 
+_ADD_HEADER = "start each grid with a row of id, SID, PARTICIPANTS and its entities"
+_LABEL = re.compile(r"\s*(state|event)\d+\s*", re.IGNORECASE)
 _TOPIC = re.compile(r"\s*prompt:\s*(.*)", re.IGNORECASE)
 
 
 def starts_grid(row: Row) -> bool:
     return row.cell(1).strip().lower() == "sid" and row.cell(2).strip().lower() == "participants"
+
+
+def in_grid(row: Row) -> bool:
+    return starts_grid(row) or bool(_LABEL.fullmatch(row.cell(1)))
 
 
 def read_grids(rows: Iterable[Row]) -> Iterator[Procedure | InputError]:
@@ -25,6 +31,8 @@ def read_grids(rows: Iterable[Row]) -> Iterator[Procedure | InputError]:
 
 
 def _read_grid(header: Row, body: list[Row]) -> Procedure:
+    if not starts_grid(header):
+        raise InputError(f"{quote(header.cells)} has no header above it; {_ADD_HEADER}.", header.origin)
     identifier, names = header.cells[0].strip(), header.cells[3:]
     topic = None
     steps: list[str] = []
@@ -33,8 +41,7 @@ def _read_grid(header: Row, body: list[Row]) -> Procedure:
         expected = f"state{len(states) + 1}" if len(states) == len(steps) else f"event{len(steps) + 1}"
         if row.cells[0].strip() != identifier:
             raise InputError(
-                f"the id {quote(row.cells[0])} is inside the grid of {quote(identifier)}; "
-                "start each grid with a row of id, SID, PARTICIPANTS and its entities.",
+                f"the id {quote(row.cells[0])} is inside the grid of {quote(identifier)}; {_ADD_HEADER}.",
                 row.origin,
             )
         if not states and (prompt := _TOPIC.match(row.cell(2))):

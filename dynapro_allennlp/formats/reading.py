@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.formats import propara
-from dynapro_allennlp.formats.grids import read_grids, starts_grid
+from dynapro_allennlp.formats.grids import in_grid, read_grids, starts_grid
 from dynapro_allennlp.formats.json_lines import read_json_document, read_json_lines
 from dynapro_allennlp.formats.leaderboard import has_action, has_step, read_changes, read_sentences
 from dynapro_allennlp.formats.lines import Line, Row, read_lines, split_row, split_rows
@@ -77,11 +77,13 @@ def _is_change(row: Row) -> bool:
 def _table(head: list[Line], lines: Iterator[Line], is_first: Callable[[Row], bool]) -> Iterator[Row] | None:
     """The rows from the first that `is_first` accepts, under whichever separator gives one.
 
-    Only a title or a header may come before it: a row with a step number there is data, and is never skipped.
+    Only a title or a header may come before it. A row of data there is never skipped, however malformed.
     """
     for separator in "\t,;":
         if any(is_first(split_row(line, separator)) for line in head):
-            return dropwhile(lambda row: not (is_first(row) or has_step(row)), split_rows(lines, separator))
+            return dropwhile(
+                lambda row: not (has_step(row) or has_action(row) or in_grid(row)), split_rows(lines, separator)
+            )
     return None
 
 

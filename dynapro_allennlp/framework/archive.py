@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from dynapro_allennlp.atomic import replacing
@@ -96,4 +97,7 @@ def read_weights(path: PathLike) -> dict[str, torch.Tensor]:
     """An archive's weights, or those of a run's own checkpoint, which torch writes as a zip file."""
     with open(path, "rb") as file:
         from_checkpoint = file.read(4) == b"PK\x03\x04" and Path(path).name != "weights.th"
-    return torch.load(path, map_location="cpu", weights_only=True) if from_checkpoint else load_file(path)
+    try:
+        return torch.load(path, map_location="cpu", weights_only=True) if from_checkpoint else load_file(path)
+    except SafetensorError as error:
+        raise InputError(f"the weights cannot be read ({error}); give the model.tar.gz that training wrote.") from None

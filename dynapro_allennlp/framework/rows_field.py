@@ -20,7 +20,7 @@ class RowsField(TensorField):
         shape = (max(sizes) for sizes in zip(*(row.shape for row in rows), strict=True))
         table = np.full((len(rows), *shape), padding_value, dtype=rows[0].dtype)
         for index, row in enumerate(rows):
-            table[index, *map(slice, row.shape)] = row
+            table[index][tuple(map(slice, row.shape))] = row
         return cls(table, padding_value)
 
     @overrides

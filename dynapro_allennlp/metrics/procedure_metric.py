@@ -27,7 +27,7 @@ class ProcedureMetric(Metric):
         self._outcomes: list[Outcome] = []
 
     @overrides(check_signature=False)
-    def __call__(self, outcomes: Sequence[Outcome]) -> None:  # type: ignore[override]
+    def __call__(self, outcomes: Sequence[Outcome]) -> None:
         self._outcomes += outcomes
 
     @overrides

@@ -73,7 +73,7 @@ class DynaPro(ProcedureModel):
             self.register_buffer(name, torch.tensor(allowed), persistent=False)
 
     @overrides(check_signature=False)
-    def forward(  # type: ignore[override]
+    def forward(
         self,
         token_ids: torch.Tensor,
         type_ids: torch.Tensor,

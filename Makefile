@@ -1,0 +1,23 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test lint
+
+demo: $(INSTALLED)
+	@echo "Training a tiny model on fixtures/procedures.jsonl"
+	@ALLENNLP_LOG_LEVEL=ERROR TQDM_DISABLE=1 $(BIN)/allennlp train training_configs/dynapro_tiny.jsonnet -s runs/demo --force
+	@ALLENNLP_LOG_LEVEL=ERROR $(BIN)/allennlp predict runs/demo/model.tar.gz fixtures/new_paragraphs.jsonl --format table
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(INSTALLED): pyproject.toml constraints.txt hatch_build.py
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@

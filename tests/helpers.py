@@ -1,0 +1,84 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from allennlp.common import Params
+from allennlp.common.plugins import import_plugins
+from allennlp.data import Batch, DatasetReader, Vocabulary
+from allennlp.models import Model
+from hypothesis import strategies as st
+
+from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, Timeline
+
+ROOT = Path(__file__).parent.parent
+CONFIGS, FIXTURES = ROOT / "training_configs", ROOT / "fixtures"
+PROCEDURES = FIXTURES / "procedures.jsonl"
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def run_script(program, *args, cwd=None, **environment):
+    """Runs an installed script, with the model hub out of reach."""
+    environment = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": os.devnull} | environment
+    script = Path(sys.executable).with_name(program)
+    done = subprocess.run([script, *args], cwd=cwd, env=environment, capture_output=True, text=True, timeout=600)
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def write_records(path, *records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def grid(rows, steps=None, identifier="1"):
+    """A procedure from `{"water": "-,cup,?"}`."""
+    timelines = tuple(Timeline.from_values(entity, LOCATION, row.split(",")) for entity, row in rows.items())
+    steps = steps or [f"Step {k}." for k in range(1, len(timelines[0].states))]
+    return Procedure(identifier, tuple(steps), tuple(map(Entity, rows)), timelines)
+
+
+def values(procedure):
+    return {timeline.entity: ",".join(timeline.values) for timeline in procedure.timelines}
+
+
+def assert_same_tracking(first, second):
+    """Equal, but for the last digit of a confidence."""
+
+    def parts(procedure):
+        items = [item for timeline in procedure.timelines for item in timeline.states + timeline.transitions]
+        return [item._replace(confidence=None) for item in items], [item.confidence for item in items]
+
+    assert replace(first, timelines=()) == replace(second, timelines=())
+    assert parts(first)[0] == parts(second)[0]
+    assert all(abs(a - b) < 0.0011 for a, b in zip(parts(first)[1], parts(second)[1], strict=True))
+
+
+def untrained(config="dynapro_tiny", **overrides):
+    """The validation reader and a freshly initialised model of a config."""
+    import_plugins()
+    params = Params.from_file(CONFIGS / f"{config}.jsonnet", overrides)
+    reader = DatasetReader.from_params(params.get("validation_dataset_reader") or params["dataset_reader"])
+    return reader, Model.from_params(params["model"], vocab=Vocabulary.empty())
+
+
+def tensors(reader, procedures):
+    return Batch([reader.text_to_instance(procedure) for procedure in procedures]).as_tensor_dict()
+
+
+@st.composite
+def grids(draw, identifier="1"):
+    length = draw(st.integers(1, 6))
+    names = draw(st.lists(st.sampled_from(["water", "ice; frost", "Salt", "CO2 gas", "é"]), min_size=1, unique=True))
+    row = st.lists(
+        st.sampled_from(["-", "?", "cup", "the sea", "roots", "a, b"]), min_size=length + 1, max_size=length + 1
+    )
+    timelines = tuple(Timeline.from_values(name, LOCATION, draw(row)) for name in names)
+    return Procedure(identifier, tuple(f"Step {k}." for k in range(length)), tuple(map(Entity, names)), timelines)
