@@ -1,5 +1,6 @@
 """How a command ends when something goes wrong."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from dynapro_allennlp.errors import InputError
 def plain_exits(*expected: type[Exception]) -> Iterator[None]:
     """Turns the user's mistakes and the system's refusals into one line on stderr and a non-zero exit."""
     errors: tuple[type[Exception], ...] = (InputError, OSError, *expected)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # As our files are, whatever the locale.
     try:
         yield
         sys.stdout.flush()

@@ -1,5 +1,6 @@
 """What the readers of all our models share."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from typing import Any, Dict, List
 
@@ -11,6 +12,8 @@ from dynapro_allennlp.errors import InputError, quote
 from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.procedure import Attribute, Procedure, Timeline
 from dynapro_allennlp.procedure.labels import Labels
+
+logger = logging.getLogger(__name__)
 
 
 class ProcedureReader(DatasetReader):
@@ -27,7 +30,10 @@ class ProcedureReader(DatasetReader):
     @overrides
     def _read(self, file_path: Any) -> Iterable[Instance]:
         tracked = [attribute.name for attribute in self.labels.attributes]
-        for procedure in self.shard_iterable(read_procedures(file_path)):
+        procedures = read_procedures(file_path)
+        if unused := sorted({timeline.attribute for p in procedures for timeline in p.timelines} - {*tracked}):
+            logger.warning("%s has labels for %s, which the config's attributes leave out.", file_path, quote(unused))
+        for procedure in self.shard_iterable(procedures):
             if not any(timeline.attribute in tracked for timeline in procedure.timelines):
                 raise procedure.error(f'has no labels for {quote(tracked)}; give it "timelines", or use `predict`')
             yield from self._labelled_instances(procedure)

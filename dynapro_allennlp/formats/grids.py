@@ -33,7 +33,7 @@ def read_grids(rows: Iterable[Row]) -> Iterator[Procedure | InputError]:
 def _read_grid(header: Row, body: list[Row]) -> Procedure:
     if not starts_grid(header):
         raise InputError(f"{quote(header.cells)} has no header above it; {_ADD_HEADER}.", header.origin)
-    identifier, names = header.cells[0].strip(), header.cells[3:]
+    identifier, names = header.cells[0].strip(), [name.strip() for name in header.cells[3:]]
     topic = None
     steps: list[str] = []
     states: list[Row] = []

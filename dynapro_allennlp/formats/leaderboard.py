@@ -3,6 +3,7 @@
 Both have one row for each paragraph, step and entity. Only the first has an action column.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from dynapro_allennlp.procedure import (
     transition_between,
 )
 
+_STEP = re.compile(r"\s*(\d{1,9})(\.0*)?\s*")  # A data frame may write 1 as 1.0.
 _MAX_STEP = 10_000
 _FIVE_COLUMN_VALUES = {"null": NOWHERE, "unk": UNKNOWN}
 _RULES = {
@@ -45,7 +47,7 @@ _MISSING = _Change(Transition(NONE), UNKNOWN, UNKNOWN)
 
 
 def has_step(row: Row) -> bool:
-    return row.cell(1).strip().isdecimal() and len(row.cells) >= 3
+    return bool(_STEP.fullmatch(row.cell(1))) and len(row.cells) >= 3
 
 
 def has_action(row: Row) -> bool:
@@ -89,10 +91,12 @@ def _timeline(entity: str, by_step: dict[int, _Change], length: int) -> Timeline
 
 
 def _step(row: Row) -> int:
-    step = row.cell(1).strip()
-    if not (step.isdecimal() and len(step) < 10 and 1 <= int(step) <= _MAX_STEP):
-        raise InputError(f"the step is {quote(step)}; make it a whole number from 1 to {_MAX_STEP:,}.", row.origin)
-    return int(step)
+    step = _STEP.fullmatch(row.cell(1))
+    if not (step and 1 <= int(step[1]) <= _MAX_STEP):
+        raise InputError(
+            f"the step is {quote(row.cell(1))}; make it a whole number from 1 to {_MAX_STEP:,}.", row.origin
+        )
+    return int(step[1])
 
 
 def _with_action(row: Row) -> _Change:
@@ -119,7 +123,7 @@ def _allowed(action: str, before: str, after: str) -> bool:
 
 
 def _without_action(row: Row) -> _Change:
-    if len(row.cells) != 5:
+    if len(row.cells) != 5 or not row.cells[3].strip():
         raise InputError(f"the row is {quote(row.cells)}; give id, step, entity, before and after.", row.origin)
     before, after = (_FIVE_COLUMN_VALUES.get(cell.strip().lower(), cell.strip()) for cell in row.cells[3:])
     return _Change(Transition(transition_between(LOCATION, before, after), before=before), before, after)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from dynapro_allennlp.formats import propara
 from dynapro_allennlp.formats.grids import in_grid, read_grids, starts_grid
 from dynapro_allennlp.formats.json_lines import read_json_document, read_json_lines
 from dynapro_allennlp.formats.leaderboard import has_action, has_step, read_changes, read_sentences
-from dynapro_allennlp.formats.lines import Line, Row, read_lines, split_row, split_rows
+from dynapro_allennlp.formats.lines import Line, Row, read_lines, split_rows
 from dynapro_allennlp.procedure import Procedure
 
 Source = str | os.PathLike[str]
@@ -80,11 +81,14 @@ def _table(head: list[Line], lines: Iterator[Line], is_first: Callable[[Row], bo
     Only a title or a header may come before it. A row of data there is never skipped, however malformed.
     """
     for separator in "\t,;":
-        if any(is_first(split_row(line, separator)) for line in head):
-            return dropwhile(
-                lambda row: not (has_step(row) or has_action(row) or in_grid(row)), split_rows(lines, separator)
-            )
+        if first := next(filter(is_first, split_rows(head, separator)), None):
+            return dropwhile(partial(_is_title, first), split_rows(lines, separator))
     return None
+
+
+def _is_title(first: Row, row: Row) -> bool:
+    same_id = row.cells[0].strip() == first.cells[0].strip() and len(row.cells) > 1
+    return not (same_id or has_step(row) or has_action(row) or in_grid(row))
 
 
 def _sentences_beside(path: str) -> dict[str, tuple[str, ...]]:

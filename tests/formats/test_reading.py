@@ -79,6 +79,7 @@ def test_tables_survive_a_spreadsheet(read, text, separator):
     "text",
     [
         json.dumps([PROPARA]),
+        ANSWERS.replace("\t1\t", "\t1.0\t"),
         json.dumps([PROPARA], indent=2),
         json.dumps(PROPARA, indent=2),
         "id\tstep\tentity\taction\tbefore\tafter\n" + ANSWERS.lower(),
@@ -124,6 +125,8 @@ def record(**changes):
         (GRID.replace("7\tstate2\t\t-\tcup\n", ""), 5, "where state2 belongs"),
         (GRID.replace("7\tstate3\t\t-\tsink\n", ""), 1, "2 steps but 2 states"),
         ("6\tstate3\t\t-\tsink\n" + GRID, 1, "header"),
+        ("7\tn/a\tice\tcup\tnull\n7\t2\tice\tnull\tnull\n", 1, "'n/a'"),
+        ("7\t1\tice\t\tnull\n", 1, "before and after"),
         (ANSWERS.replace("MOVE", "FLY"), 4, "'FLY'"),
         (ANSWERS.replace("NONE", "NOTHING"), 1, "'NOTHING'"),
         (ANSWERS.replace("MOVE", "NONE"), 4, "the same place"),
