@@ -9,7 +9,8 @@ from dynapro_allennlp.exits import plain_exits
 
 _SCORE_EXAMPLES = """examples:
   dynapro score predictions.jsonl propara:dev
-  dynapro score predictions.tsv answers.tsv --json"""
+  dynapro score predictions.tsv answers.tsv --json
+  dynapro score new.jsonl propara:dev --against old.jsonl"""
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -26,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     score.add_argument("predictions", help="a file, or - for standard input")
     score.add_argument("gold", help="a file, or propara:train, propara:dev or propara:test")
     score.add_argument("--json", action="store_true", help="print every figure as a fraction, in JSON")
+    score.add_argument("--interval", action="store_true", help="add a 95%% bootstrap interval for the document F1")
+    score.add_argument("--against", metavar="OTHER", help="add the gain over other predictions, with its interval")
     score.set_defaults(run=_score)
     args = parser.parse_args(argv)
     with plain_exits():
@@ -34,13 +37,20 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def _score(args: argparse.Namespace) -> None:
     from dynapro_allennlp.formats.reading import read_procedures
+    from dynapro_allennlp.scoring.bootstrap import bootstrap
     from dynapro_allennlp.scoring.pairing import pair_by_id
     from dynapro_allennlp.scoring.scores import score
     from dynapro_allennlp.views.scores import score_table
 
-    scores = score(pair_by_id(read_procedures(args.predictions), read_procedures(args.gold)))
+    predictions, gold = read_procedures(args.predictions), read_procedures(args.gold)
+    pairs = pair_by_id(predictions, gold)
+    scores = score(pairs)
     if not scores:
         raise InputError(
             "no entity has all its locations labelled; give a labelled file as the gold.", Origin(args.gold)
+        )
+    if args.interval or args.against:
+        scores["bootstrap"] = bootstrap(
+            pairs, pair_by_id(read_procedures(args.against), gold) if args.against else None
         )
     print(json.dumps(scores, indent=2) if args.json else score_table(scores))

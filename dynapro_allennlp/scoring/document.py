@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from dynapro_allennlp.procedure import NOWHERE, UNKNOWN, Entity, Procedure
 from dynapro_allennlp.procedure.summary import Conversion, Move, summarize
 from dynapro_allennlp.procedure.words import stem
+from dynapro_allennlp.scoring.pairing import check_entities
 
 LISTS = ("inputs", "outputs", "conversions", "moves")
 _SPELLINGS = {NOWHERE: "null", UNKNOWN: "unk"}
@@ -19,6 +20,7 @@ ParagraphScore = tuple[tuple[float, float], ...]
 
 
 def score_paragraph(predicted: Procedure, gold: Procedure) -> ParagraphScore:
+    check_entities(predicted, gold)
     truth, found = gold.locations, predicted.locations
     ours, theirs = summarize(found[entity] for entity in truth), summarize(truth.values())
     return (

@@ -7,7 +7,7 @@ from typing import Any
 from dynapro_allennlp.errors import DataUnavailableError
 from dynapro_allennlp.scoring.annotations import is_test_set, read_annotations
 from dynapro_allennlp.scoring.document import document_score, score_paragraph
-from dynapro_allennlp.scoring.pairing import Pair, check_entities
+from dynapro_allennlp.scoring.pairing import Pair
 from dynapro_allennlp.scoring.sentence import sentence_score
 
 logger = logging.getLogger(__name__)
@@ -21,8 +21,6 @@ def score(pairs: Sequence[Pair]) -> dict[str, Any]:
     test_set = is_test_set(gold.id for _, gold in pairs)
     scores = {}
     if not (test_set and _keyed_by_scored_names(pairs)):
-        for pair in pairs:
-            check_entities(*pair)
         scores["document"] = document_score([score_paragraph(*pair) for pair in pairs])
     if test_set:
         try:
