@@ -1,6 +1,7 @@
 """`allennlp predict`, which reads all our formats, batches by default and writes nothing but results."""
 
 import argparse
+import json
 import os
 import sys
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.formats.leaderboard import leaderboard_rows
 from dynapro_allennlp.formats.reading import stream_procedures
+from dynapro_allennlp.framework.precision import PRECISIONS
 from dynapro_allennlp.predictors.procedure_predictor import BATCH_SIZE, ProcedurePredictor
 from dynapro_allennlp.procedure import Procedure
 from dynapro_allennlp.views.table import table
@@ -35,12 +37,19 @@ class PredictProcedures(Predict):
             choices=_FORMATS,
             help="JSON Lines, a leaderboard file or a table to read (default = json, or tsv for a .tsv output file)",
         )
+        subparser.add_argument(
+            "--precision",
+            choices=PRECISIONS,
+            help="of dynapro_fast's encoder (default = auto: bf16 where that is faster and safe, or else fp32)",
+        )
         return handle_with(subparser, _predict)
 
 
 def _predict(args: argparse.Namespace) -> None:
     quieten()
     _check(args)
+    if args.precision:
+        args.predictor_args = json.dumps(json.loads(args.predictor_args or "{}") | {"precision": args.precision})
     predictor = _get_predictor(args)
     if not isinstance(predictor, ProcedurePredictor):  # Another plugin's model.
         options = args.batch_size or 1, not args.silent, args.use_dataset_reader, args.multitask_head

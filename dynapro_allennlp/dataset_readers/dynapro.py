@@ -11,6 +11,7 @@ from overrides import overrides
 from dynapro_allennlp.dataset_readers.procedure_reader import ProcedureReader
 from dynapro_allennlp.dataset_readers.tokenizer import Pieces
 from dynapro_allennlp.errors import quote
+from dynapro_allennlp.framework.batching import padded
 from dynapro_allennlp.framework.rows_field import RowsField
 from dynapro_allennlp.procedure import NOWHERE, UNKNOWN, Attribute, Entity, Procedure, Timeline
 from dynapro_allennlp.procedure.labels import IGNORED, SPAN, TRANSITIONS
@@ -137,5 +138,6 @@ class DynaProReader(ProcedureReader):
 def _instance(contexts: Sequence[_Context]) -> Instance:
     fields: dict[str, Any] = {}
     for name, rows in zip(_Context._fields, zip(*contexts, strict=True), strict=True):
-        fields[name] = RowsField.of(rows, PADDING if name == "token_classes" else 0)
+        padding = PADDING if name == "token_classes" else 0
+        fields[name] = RowsField(padded(rows, padding), padding)
     return Instance(fields)

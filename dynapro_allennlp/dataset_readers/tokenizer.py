@@ -46,6 +46,8 @@ class WordPieceTokenizer(Tokenizer):
         question, text = pair.sequence_ids.index(0), pair.sequence_ids.index(1)
         self._specials = pair.ids[:question], pair.ids[question + 1 : text], pair.ids[text + 1 :]
         self._text_type = pair.type_ids[text]
+        masks = (self._tokenizer.token_to_id(token) for token in ("<mask>", "[MASK]"))
+        self.mask_id = next((index for index in masks if index is not None), pair.ids[-1])
 
     @overrides
     def tokenize(self, text: str) -> List[Token]:

@@ -6,9 +6,8 @@ from dynapro_allennlp.dataset_readers.dynapro import Text
 from dynapro_allennlp.decoding.stepwise import StepEvidence
 from dynapro_allennlp.procedure import UNKNOWN, Attribute, State
 from dynapro_allennlp.procedure.labels import SPAN, TRANSITIONS, Labels
+from dynapro_allennlp.procedure.timeline import DIGITS
 from dynapro_allennlp.procedure.words import Span
-
-DIGITS = 3  # Of a confidence. Later ones vary with the order in which a batch's floats are added.
 
 
 class EvidenceReader:

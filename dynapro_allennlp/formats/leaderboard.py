@@ -25,9 +25,10 @@ from dynapro_allennlp.procedure import (
     Transition,
     transition_between,
 )
+from dynapro_allennlp.procedure.procedure import LIMITS
 
 _STEP = re.compile(r"\s*(\d{1,9})(\.0*)?\s*")  # A data frame may write 1 as 1.0.
-_MAX_STEP = 10_000
+_MAX_STEP = LIMITS["steps"]
 _FIVE_COLUMN_VALUES = {"null": NOWHERE, "unk": UNKNOWN}
 _RULES = {
     NONE: "the same place before and after",

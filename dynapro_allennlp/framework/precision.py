@@ -2,6 +2,10 @@
 
 import torch
 
+from dynapro_allennlp.errors import InputError, quote
+
+PRECISIONS = ("auto", "fp32", "bf16")
+
 
 def has_bf16(device: torch.device) -> bool:
     """Whether the hardware multiplies in bf16. Emulated, it is slower than fp32."""
@@ -13,3 +17,25 @@ def has_bf16(device: torch.device) -> bool:
 
 def mixed_precision(device: torch.device, enabled: bool) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=enabled and has_bf16(device))
+
+
+def prediction_dtype(precision: str, module: torch.nn.Module) -> torch.dtype:
+    """`auto` is bf16 where that is faster and gives each input the same answer in any batch."""
+    if precision not in PRECISIONS:
+        raise InputError(f"the precision is {quote(precision)}; choose one of {', '.join(PRECISIONS)}.")
+    if precision == "auto":
+        device = next(module.parameters()).device
+        shapes = {layer.weight.shape for layer in module.modules() if isinstance(layer, torch.nn.Linear)}
+        fast = has_bf16(device) and all(_rounds_rows_alike(shape, device) for shape in shapes)
+        precision = "bf16" if fast else "fp32"
+    return torch.bfloat16 if precision == "bf16" else torch.float32
+
+
+def _rounds_rows_alike(shape: torch.Size, device: torch.device) -> bool:
+    """Some kernels split a sum by the size of the batch. In bf16 the different rounding can change an answer."""
+    generator = torch.Generator().manual_seed(0)
+    weight, inputs = (
+        (torch.rand(rows, shape[1], generator=generator) - 0.5).to(device, torch.bfloat16) for rows in (shape[0], 1024)
+    )
+    together = torch.nn.functional.linear(inputs, weight)
+    return all(torch.equal(torch.nn.functional.linear(inputs[:n], weight), together[:n]) for n in (12, 50, 200))

@@ -1,9 +1,7 @@
 """A field of several rows, such as one for each entity."""
 
-from collections.abc import Sequence
 from typing import Dict, List
 
-import numpy as np
 import torch
 from allennlp.data.fields import TensorField
 from overrides import overrides
@@ -13,15 +11,6 @@ class RowsField(TensorField):
     """A batch joins its instances' rows, so one procedure with many does not pad the others."""
 
     __slots__ = ()
-
-    @classmethod
-    def of(cls, rows: Sequence[np.ndarray], padding_value: int = 0) -> "RowsField":
-        """From rows that may differ in shape."""
-        shape = (max(sizes) for sizes in zip(*(row.shape for row in rows), strict=True))
-        table = np.full((len(rows), *shape), padding_value, dtype=rows[0].dtype)
-        for index, row in enumerate(rows):
-            table[index][tuple(map(slice, row.shape))] = row
-        return cls(table, padding_value)
 
     @overrides
     def as_tensor(self, padding_lengths: Dict[str, int]) -> torch.Tensor:

@@ -4,12 +4,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Dict, List, Optional, Union
 
+import torch
 from allennlp.common import Params
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.training.metrics import Metric
 from overrides import overrides
 
+from dynapro_allennlp.errors import InputError, quote
 from dynapro_allennlp.framework.archive import read_weights
 from dynapro_allennlp.metrics.procedure_metric import Outcome
 from dynapro_allennlp.procedure import Procedure
@@ -27,6 +29,11 @@ class ProcedureModel(Model):
         super().__init__(vocab, **kwargs)
         self.labels = Labels(attributes)
         self._metrics: list[Any] = metrics
+
+    def prepare_for_prediction(self, precision: str) -> None:
+        """A model's chance to trade the means of training for speed. By default it stays as it is, in fp32."""
+        if precision not in ("auto", "fp32"):
+            raise InputError(f"the precision is {quote(precision)} and this model predicts only in fp32; leave it out.")
 
     def _report(self, outcomes: list[Outcome]) -> list[Procedure]:
         """Only labelled procedures count, so that prediction keeps nothing."""
@@ -55,5 +62,7 @@ class ProcedureModel(Model):
         params = config["model"]
         params["embedder"]["weights"] = "archived"
         model = Model.from_params(params, vocab=Vocabulary.empty(), serialization_dir=str(serialization_dir))
-        model.load_state_dict(read_weights(weights_file or Path(serialization_dir, "best.th")))
+        # With `assign`, which AllenNLP's method lacks, the weights are never in memory twice.
+        weights = read_weights(weights_file or Path(serialization_dir, "best.th"))
+        torch.nn.Module.load_state_dict(model, weights, assign=True)
         return model.cuda(cuda_device) if cuda_device >= 0 else model

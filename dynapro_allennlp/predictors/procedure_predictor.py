@@ -5,25 +5,37 @@ from dataclasses import replace
 from typing import List
 
 from allennlp.common.util import JsonDict
-from allennlp.data import Instance
+from allennlp.data import DatasetReader, Instance
+from allennlp.models import Model
 from allennlp.predictors import Predictor
-from more_itertools import chunked
+from more_itertools import constrained_batches
 from overrides import overrides
 
 from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.formats.records import from_record, to_record
 from dynapro_allennlp.procedure import Procedure
 
-BATCH_SIZE = 32
+BATCH_SIZE = 256
+_BATCH_WEIGHT = 100_000  # Characters and states, so that a batch of long procedures holds fewer.
 
 
 @Predictor.register("dynapro")
 class ProcedurePredictor(Predictor):
+    """`precision` is `auto`, `fp32` or `bf16`. With `frozen`, the model is changed in place and cannot be trained."""
+
+    def __init__(
+        self, model: Model, dataset_reader: DatasetReader, frozen: bool = True, precision: str = "auto"
+    ) -> None:
+        super().__init__(model, dataset_reader, frozen)
+        if frozen:
+            model.prepare_for_prediction(precision)
+
     def track(
         self, procedures: Iterable[Procedure | InputError], batch_size: int = BATCH_SIZE
     ) -> Iterator[Procedure | InputError]:
         """Streams results in the order of the input. What cannot be tracked gives its error in its place."""
-        for batch in chunked(map(self._instance_or_error, procedures), batch_size):
+        for group in constrained_batches(procedures, _BATCH_WEIGHT, batch_size, _weight, strict=False):
+            batch = [self._instance_or_error(procedure) for procedure in group]
             tracked = iter(self._track([item for item in batch if isinstance(item, Instance)]))
             yield from (next(tracked) if isinstance(item, Instance) else item for item in batch)
 
@@ -51,3 +63,9 @@ class ProcedurePredictor(Predictor):
     def _track(self, instances: list[Instance]) -> list[Procedure]:
         outputs: list[JsonDict] = self._model.forward_on_instances(instances) if instances else []
         return [output["procedures"] for output in outputs]
+
+
+def _weight(procedure: Procedure | InputError) -> int:
+    if isinstance(procedure, InputError):
+        return 1
+    return sum(map(len, procedure.steps)) + len(procedure.steps) * len(procedure.entities)

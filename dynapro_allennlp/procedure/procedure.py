@@ -7,6 +7,9 @@ from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.procedure.attribute import LOCATION
 from dynapro_allennlp.procedure.timeline import Timeline
 
+# Far above any real procedure: a long lab protocol has 15,000 characters.
+LIMITS = {"characters": 500_000, "steps": 10_000, "entities": 2_000, "entities times steps": 1_000_000}
+
 
 class Entity(NamedTuple):
     """`name` is kept as it was given, with `;` between aliases."""
@@ -33,6 +36,10 @@ class Procedure:
     def __post_init__(self) -> None:
         if not self.steps:
             raise self.error("has no steps; give it at least one")
+        sizes = sum(map(len, self.steps)), len(self.steps), len(self.entities), len(self.entities) * len(self.steps)
+        for (unit, limit), size in zip(LIMITS.items(), sizes, strict=True):
+            if size > limit:
+                raise self.error(f"has {size:,} {unit} and the limit is {limit:,}; split it into smaller procedures")
         for entity in self.entities:
             if not entity.aliases:
                 raise self.error(f"has the blank entity {quote(entity.name)}; name it or remove it")

@@ -9,6 +9,7 @@ from dynapro_allennlp.procedure.attribute import LOCATION
 
 NOWHERE, UNKNOWN = "-", "?"
 NONE, CREATE, MOVE, DESTROY, CHANGE = "none", "create", "move", "destroy", "change"
+DIGITS = 3  # Of a confidence. Later ones vary with the order in which a batch's floats are added.
 
 
 class State(NamedTuple):

@@ -1,6 +1,5 @@
 """The words of a procedure, and where a phrase stands among them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from dynapro_allennlp.procedure.procedure import Entity
 from dynapro_allennlp.procedure.timeline import State
 
 _WORD = regex.compile(r"\w+|[^\w\s]")
-_ARTICLES = {"a", "an", "the"}
+ARTICLES = {"a", "an", "the"}
 
 stem = lru_cache(maxsize=1 << 16)(PorterStemmer().stem)
 
@@ -29,7 +28,7 @@ class Span(NamedTuple):
 def phrase_stems(phrase: str) -> tuple[str, ...]:
     """Equal for phrases that differ only in case, inflection or a leading article."""
     words = _WORD.findall(phrase.lower())
-    if len(words) > 1 and words[0] in _ARTICLES:
+    if len(words) > 1 and words[0] in ARTICLES:
         del words[0]
     return tuple(map(stem, words))
 
@@ -44,9 +43,9 @@ class Words:
         self.start = [match.start() for _, match in found]
         self.end = [match.end() for _, match in found]
         self.stems = tuple(stem(match[0].lower()) for _, match in found)
-        self._positions: dict[str, list[int]] = defaultdict(list)
+        self.positions: dict[str, list[int]] = {}
         for position, word in enumerate(self.stems):
-            self._positions[word].append(position)
+            self.positions.setdefault(word, []).append(position)
 
     def __len__(self) -> int:
         return len(self.stems)
@@ -56,7 +55,7 @@ class Words:
         stems = phrase_stems(phrase)
         return [
             Span(first, first + len(stems) - 1)
-            for first in (self._positions.get(stems[0], ()) if stems else ())
+            for first in (self.positions.get(stems[0], ()) if stems else ())
             if self.stems[first : first + len(stems)] == stems and self.step[first] == self.step[first + len(stems) - 1]
         ]
 

@@ -1,0 +1,50 @@
+"""What `dynapro_fast` reads: passages for the encoder, and rows, each one entity in one passage, for the heads."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from dynapro_allennlp.dataset_readers.windows import Window
+from dynapro_allennlp.procedure import Procedure
+from dynapro_allennlp.procedure.words import Words
+
+MAX_PLACE_WORDS = 4
+UNKNOWN_PLACE = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """The text of one window. Positions and steps count from its start."""
+
+    window: Window
+    words: range  # Among the procedure's.
+    token_ids: np.ndarray
+    type_ids: np.ndarray
+    mask_id: int
+    first_tokens: np.ndarray  # (words,)
+    last_tokens: np.ndarray  # (words,)
+    word_steps: np.ndarray  # (words,)
+    # (words, MAX_PLACE_WORDS): for the span of each start and width, a number from 1 that it shares with all spans
+    # of the same stems. 0 where the span cannot be a place.
+    places: np.ndarray
+
+
+class Row(NamedTuple):
+    """Labels are IGNORED where there are none."""
+
+    entity: int
+    passage: Passage
+    mentions: np.ndarray  # (words,)
+    exists_label: int  # Before the passage's first step.
+    transition_labels: np.ndarray  # (steps,)
+    place_labels: np.ndarray  # (steps + 1,): at the start, and where a step gives the entity a new place.
+
+
+class Reading(NamedTuple):
+    """One procedure, ready for the model."""
+
+    procedure: Procedure
+    words: Words
+    passages: list[Passage]
+    rows: list[Row]

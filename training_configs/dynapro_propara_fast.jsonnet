@@ -1,0 +1,2 @@
+// The fast model on ProPara.
+(import 'dynapro_fast.libsonnet') + (import 'common.libsonnet').propara

@@ -1,0 +1,7 @@
+// The fast model at toy size. Trains in seconds, with no network.
+(import 'dynapro_fast.libsonnet') + (import 'tiny.libsonnet') + {
+  dim:: 48,
+  dropout:: 0,
+  model+: { embedder+: { lora_rank: 4 } },
+  trainer+: { num_epochs: 60 },
+}
