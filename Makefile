@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint
+FAST ?= runs/dynapro_propara_fast/model.tar.gz
+
+.PHONY: demo test lint bench
 
 demo: $(INSTALLED)
 	@echo "Training a tiny model on fixtures/procedures.jsonl"
@@ -16,6 +18,15 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: $(INSTALLED) $(FAST)
+	ALLENNLP_LOG_LEVEL=ERROR TQDM_DISABLE=1 $(BIN)/python -m benchmarks.prediction_speed $(FAST)
+	ALLENNLP_LOG_LEVEL=ERROR TQDM_DISABLE=1 $(BIN)/python -m benchmarks.training_speed
+	$(BIN)/python -m benchmarks.tables
+	@cat docs/speed.md
+
+runs/%/model.tar.gz: | $(INSTALLED)
+	$(BIN)/allennlp train training_configs/$*.jsonnet
 
 $(INSTALLED): pyproject.toml constraints.txt hatch_build.py
 	$(PYTHON) -m venv .venv

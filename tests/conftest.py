@@ -1,6 +1,7 @@
 import logging
 import os
 import sys
+from functools import cache
 
 import pytest
 from allennlp.commands import main
@@ -23,12 +24,22 @@ def propara():
 
 
 @pytest.fixture(scope="session")
-def tiny_run(tmp_path_factory):
-    """A run of the tiny config, trained as a user would: from another folder, with no -s and no network."""
-    folder = tmp_path_factory.mktemp("tiny")
-    result = run_script("allennlp", "train", CONFIGS / "dynapro_tiny.jsonnet", cwd=folder)
-    assert result.status == 0, result.err[-3000:]
-    return folder / "runs" / "dynapro_tiny"
+def trained(tmp_path_factory):
+    """Gives the run of a config, trained once as a user would: from another folder, with no -s and no network."""
+    folder = tmp_path_factory.mktemp("trained")
+
+    @cache
+    def train(config):
+        result = run_script("allennlp", "train", CONFIGS / f"{config}.jsonnet", cwd=folder)
+        assert result.status == 0, result.err[-3000:]
+        return folder / "runs" / config
+
+    return train
+
+
+@pytest.fixture(scope="session", params=["dynapro_tiny", "dynapro_tiny_fast"])
+def tiny_run(request, trained):
+    return trained(request.param)
 
 
 @pytest.fixture(scope="session")
@@ -38,17 +49,18 @@ def archive(tiny_run):
 
 @pytest.fixture(scope="session")
 def predictor(archive):
-    return Predictor.from_path(archive)
+    return Predictor.from_path(archive, precision="fp32")
 
 
 @pytest.fixture
-def command(capsys, monkeypatch):
+def command(capsys, caplog, monkeypatch):
     """Runs `allennlp ...` or `dynapro ...` in this process."""
 
     def run(program, *args):
         monkeypatch.setattr(sys, "argv", [program, *map(str, args)])
         monkeypatch.setattr(sys, "excepthook", sys.excepthook)
         monkeypatch.setattr(logging.getLogger(), "handlers", [])
+        caplog.set_level(logging.INFO)  # Restored after the test, whatever the command sets.
         capsys.readouterr()
         status, message = 0, ""
         try:

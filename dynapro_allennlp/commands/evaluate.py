@@ -2,11 +2,16 @@
 
 import argparse
 import json
+from typing import Any, Dict
 
 from allennlp.commands.evaluate import Evaluate, evaluate_from_args
+from allennlp.evaluation import Evaluator, SimpleEvaluator
+from allennlp.models import Model
 from overrides import overrides
 
 from dynapro_allennlp.commands.subcommand import handle_with, in_place_of, quieten, require_archive
+from dynapro_allennlp.formats.json_lines import json_line
+from dynapro_allennlp.models.procedure_model import ProcedureModel
 
 
 @in_place_of("evaluate")
@@ -14,6 +19,22 @@ class EvaluateAndPrint(Evaluate):
     @overrides
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
         return handle_with(super().add_subparser(parser), _evaluate)
+
+
+@Evaluator.register("procedures")
+class ProcedureEvaluator(SimpleEvaluator):
+    """Fills `--predictions-output-file` with the lines that `predict` writes, not with tensors."""
+
+    @overrides(check_signature=False)
+    def __call__(self, model: Model, *args: Any, **kwargs: Any) -> Dict[str, Any]:
+        if isinstance(model, ProcedureModel):
+            self.batch_serializer: Any = lambda _, output, *__, **___: "".join(map(json_line, output["procedures"]))[
+                :-1
+            ]
+        return super().__call__(model, *args, **kwargs)
+
+
+Evaluator.default_implementation = "procedures"
 
 
 def _evaluate(args: argparse.Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import warnings
 from pathlib import Path
 
 from allennlp.commands.train import Train, train_model_from_args
@@ -36,6 +37,7 @@ def _train(args: argparse.Namespace) -> None:
                 f"{run} holds an earlier run; add --recover to resume it, -s FOLDER to start anew elsewhere, "
                 "or --force to delete it and start anew."
             )
+    warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp")  # Of torch calls that it alone makes.
     try:
         train_model_from_args(args)
     except (InputError, ConfigurationError):

@@ -7,23 +7,40 @@ from tests.helpers import CONFIGS, PROCEDURES, write_records
 RECORD = {"id": "a", "text": "Pour the water into a cup. Boil it.", "entities": [" Water ;liquid"]}
 
 
-@pytest.mark.parametrize("decoder", ["transitions_first", "attributes_only"])
-def test_validation_evaluate_and_score_agree(command, tmp_path, decoder):
+@pytest.mark.parametrize(
+    ("config", "overrides"),
+    [
+        ("dynapro_tiny", {"trainer.num_epochs": 8}),
+        ("dynapro_tiny", {"trainer.num_epochs": 8, "model.decoder.type": "attributes_only"}),
+        ("dynapro_tiny_fast", {"trainer.num_epochs": 7}),
+    ],
+)
+def test_validation_evaluate_and_score_agree(command, tmp_path, config, overrides):
     """On a half-trained model, whose figures are far from both 0 and 1."""
-    overrides = json.dumps({"trainer.num_epochs": 8, "model.decoder.type": decoder})
-    command("allennlp", "train", CONFIGS / "dynapro_tiny.jsonnet", "-s", tmp_path / "run", "-o", overrides)
+    command("allennlp", "train", CONFIGS / f"{config}.jsonnet", "-s", tmp_path / "run", "-o", json.dumps(overrides))
     archive = tmp_path / "run" / "model.tar.gz"
     validation = json.loads((tmp_path / "run" / "metrics.json").read_text())
     evaluated = json.loads(command("allennlp", "evaluate", archive, PROCEDURES, "--batch-size", 5).out)
     del evaluated["loss"]
-    assert {"inconsistent_create", "inconsistent_move", "inconsistent_destroy"} < evaluated.keys()
+    rates = {"inconsistent_create", "inconsistent_move", "inconsistent_destroy"}
+    assert (rates < evaluated.keys()) == (config == "dynapro_tiny")
     assert evaluated == {name: validation[f"best_validation_{name}"] for name in evaluated}
     assert 0.1 < evaluated["document_f1"] < 0.99
     for output in (tmp_path / "out.jsonl", tmp_path / "out.tsv"):
-        assert command("allennlp", "predict", archive, PROCEDURES, "--output-file", output, "--silent").out == ""
+        assert (
+            command(
+                "allennlp", "predict", archive, PROCEDURES, "--output-file", output, "--silent", "--precision=fp32"
+            ).out
+            == ""
+        )
         scored = json.loads(command("dynapro", "score", output, PROCEDURES, "--json").out)
         assert scored["document"]["f1"] == evaluated["document_f1"]
     assert output.read_text().startswith("puddle\t1\train\t")
+
+
+def test_evaluate_writes_what_predict_does(command, archive, tmp_path):
+    command("allennlp", "evaluate", archive, PROCEDURES, "--predictions-output-file", tmp_path / "out")
+    assert (tmp_path / "out").read_text() == command("allennlp", "predict", archive, PROCEDURES, "--precision=fp32").out
 
 
 def test_the_output_is_the_documented_record(command, archive, tmp_path):

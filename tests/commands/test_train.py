@@ -19,9 +19,9 @@ def test_the_tiny_config_learns_its_fixtures(tiny_run):
 def test_a_second_run_overwrites_nothing_and_says_what_to_do(tiny_run, command, monkeypatch):
     before = contents(tiny_run)
     monkeypatch.chdir(tiny_run.parent.parent)
-    result = command("allennlp", "train", TINY, "--include-package", "dynapro_allennlp")
+    result = command("allennlp", "train", CONFIGS / f"{tiny_run.name}.jsonnet", "--include-package", "dynapro_allennlp")
     assert result.status == 1
-    assert all(word in result.err for word in ("runs/dynapro_tiny", "--recover", "--force", "-s"))
+    assert all(word in result.err for word in (f"runs/{tiny_run.name}", "--recover", "--force", "-s"))
     assert contents(tiny_run) == before
 
 

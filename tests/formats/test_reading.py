@@ -115,6 +115,8 @@ def record(**changes):
         (record(sentence_texts="One step."), 3, "'One step.'"),
         (record(sentence_texts=[]), 3, "no steps"),
         (record(sentence_texts=["\ud800", "b"]), 3, "surrogate"),
+        (record(sentence_texts=None, text="Stir. " * 100_000), 3, "limit is 500,000"),
+        (record(participants=["e"] * 2001, states=None), 3, "2,001 entities"),
         (record(participants=None, states=None), 3, 'no "entities"'),
         (record(participants=["ice", " ; "]), 3, "blank entity"),
         (record(states=[["cup", "-", "-"]]), 3, "1 rows for 2 entities"),

@@ -11,7 +11,7 @@ from allennlp.predictors import Predictor
 from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.predictors.procedure_predictor import ProcedurePredictor
-from tests.helpers import PROCEDURES, untrained
+from tests.helpers import FIXTURES, PROCEDURES, untrained, values
 
 
 def repacked(archive, path, changes):
@@ -27,17 +27,26 @@ def repacked(archive, path, changes):
 def test_it_holds_a_version_plain_tensors_and_the_encoders_files(archive):
     with tarfile.open(archive) as tar:
         assert json.load(tar.extractfile("dynapro.json")) == {"format_version": 1}
-        assert "span_head.scorer.2.weight" in safetensors.torch.load(tar.extractfile("weights.th").read())
+        assert "embedder.encoder.embeddings.word_embeddings.weight" in safetensors.torch.load(
+            tar.extractfile("weights.th").read()
+        )
         assert {"encoder/config.json", "encoder/tokenizer.json"} < set(tar.getnames())
 
 
 def test_a_saved_model_predicts_the_same_after_loading(tiny_run, predictor):
-    reader, model = untrained()
+    reader, model = untrained(tiny_run.name)
     model.load_state_dict(torch.load(tiny_run / "best.th"))
     gold = read_procedures(PROCEDURES)
-    expected = list(ProcedurePredictor(model, reader).track(gold))
+    expected = list(ProcedurePredictor(model, reader, precision="fp32").track(gold))
     assert list(predictor.track(gold)) == expected
-    assert list(Predictor.from_path(tiny_run).track(gold)) == expected
+    assert list(Predictor.from_path(tiny_run, precision="fp32").track(gold)) == expected
+
+
+@pytest.mark.parametrize("name", ["v1-dynapro", "v1-dynapro_fast"])
+def test_archives_of_every_release_predict_what_they_did(name):
+    predictor = Predictor.from_path(FIXTURES / "archives" / f"{name}.tar.gz", precision="fp32")
+    expected = read_procedures(FIXTURES / "archives" / f"{name}.jsonl")
+    assert list(map(values, predictor.track(expected))) == list(map(values, expected))
 
 
 def test_a_newer_archive_is_named_as_such(archive, tmp_path):

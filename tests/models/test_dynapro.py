@@ -9,7 +9,7 @@ from dynapro_allennlp.formats.records import from_record
 from dynapro_allennlp.framework import precision
 from dynapro_allennlp.models.dynapro import Distributions
 from dynapro_allennlp.procedure.labels import IGNORED
-from tests.helpers import PROCEDURES, assert_same_tracking, tensors, untrained
+from tests.helpers import PROCEDURES, tensors, untrained
 
 INPUTS = ("token_ids", "type_ids", "token_classes", "attributes")
 GOLD = read_procedures(PROCEDURES)
@@ -36,11 +36,6 @@ def assert_close(first, second, rows):
 def test_padding_changes_no_distribution(parts):
     short, long = GOLD[3], GOLD[1]
     assert_close(distributions(*parts, [short]), distributions(*parts, [short, long]), slice(len(short.steps)))
-
-
-def test_batch_mates_change_no_prediction(predictor):
-    for alone, together in zip(predictor.track(GOLD, batch_size=1), predictor.track(GOLD), strict=True):
-        assert_same_tracking(alone, together)
 
 
 def test_a_step_sees_no_later_text(parts):

@@ -1,0 +1,138 @@
+"""Times prediction from text in to JSON lines out, and writes benchmarks/results/prediction_speed.json."""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from allennlp.predictors import Predictor
+
+from benchmarks import baselines, measure, provenance, workloads
+from benchmarks.int8 import use_int8
+from benchmarks.workloads import Record
+from dynapro_allennlp.formats.json_lines import json_line
+from dynapro_allennlp.formats.reading import read_procedures
+from dynapro_allennlp.formats.records import from_record
+from dynapro_allennlp.scoring.pairing import pair_by_id
+from dynapro_allennlp.scoring.scores import score
+
+SHORT = {"text": "Roots absorb water. It rises to the leaves.", "entities": ["water"]}
+SCRIPTS = Path(sys.executable).parent
+LARGE_FILE = 5000
+LONG = ((100, 10), (1000, 10), (10_000, 10), (10_000, 500))  # Words and entities.
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive", help="of dynapro_propara_fast")
+    archive = parser.parse_args().archive
+    fast, exact, int8 = (Predictor.from_path(archive, precision=name) for name in ("auto", "fp32", "auto"))
+    use_int8(_encoder(int8))
+    for predictor in (fast, exact, int8):
+        _job(predictor, workloads.paragraphs(8))()
+    results = {
+        "default_precision": "bf16" if _encoder(fast).dtype == torch.bfloat16 else "fp32",
+        "test_set": _test_set(fast, exact, int8),
+        "dev_f1": {"default": _dev_f1(fast), "fp32": _dev_f1(exact), "int8": _dev_f1(int8)},
+        "shapes": _shapes(fast),
+        "last_event_found": {f"{words:,} words, {n} entities": _finds_last_event(fast, words, n) for words, n in LONG},
+        "files": _files(archive, fast),
+    }
+    provenance.write("prediction_speed", "make bench", results)
+
+
+def _job(predictor: Any, records: Sequence[Record]) -> Callable[[], object]:
+    return lambda: [json_line(result) for result in predictor.track(map(from_record, records))]
+
+
+def _encoder(predictor: Any) -> Any:
+    return predictor._model.embedder.encoder
+
+
+def _inputs(predictor: Any, records: Sequence[Record]) -> list[np.ndarray]:
+    readings = (predictor._json_to_instance(record)["readings"].metadata for record in records)
+    return [passage.token_ids for reading in readings for passage in reading.passages]
+
+
+def _test_set(fast: Any, exact: Any, int8: Any) -> dict[str, float]:
+    """Seconds for ProPara's 54 test paragraphs. The slow ways are timed on a sample, and scaled by their tokens."""
+    procedures = read_procedures("propara:test")
+    records = list(map(workloads.record, procedures))
+    inputs, config = _inputs(fast, records), _encoder(fast).config
+    jobs = {"fast_int8": _job(int8, records)}
+    for name, predictor in (("default", fast), ("fp32", exact)):
+        jobs[f"fast_{name}"] = _job(predictor, records)
+        jobs[f"bare_{name}"] = baselines.bare_encoder(config, _encoder(predictor).dtype, inputs)
+    seconds = {"paragraphs": len(records)} | measure.side_by_side(jobs, rounds=3)
+
+    paper = baselines.paper_predictor()
+
+    def paper_tokens(some: Sequence[Record]) -> int:
+        return sum(int((paper._json_to_instance(record)["token_ids"].tensor > 0).sum()) for record in some)
+
+    few = list(map(workloads.record, workloads.sample(procedures, 8)))
+    # CGLI's cost: the whole paragraph once for each entity and step. Its own questions are no shorter than ours.
+    passes = [ids for ids, p in zip(inputs, procedures, strict=True) for _ in range(len(p.entities) * len(p.steps))]
+    large = baselines.bare_encoder(config, torch.float32, passes[::50], **baselines.ROBERTA_LARGE)
+    slow = measure.side_by_side({"paper": _job(paper, few), "large": large}, rounds=1)
+    return seconds | {
+        "paper_fp32": round(slow["paper"] * paper_tokens(records) / paper_tokens(few), 1),
+        "large_per_entity_and_step_fp32": round(slow["large"] * sum(map(len, passes)) / sum(map(len, passes[::50])), 1),
+    }
+
+
+def _dev_f1(predictor: Any) -> float:
+    gold = read_procedures("propara:dev")
+    return score(pair_by_id(list(predictor.track(gold)), gold))["document"]["f1"]
+
+
+def _finds_last_event(fast: Any, words: int, entities: int) -> bool:
+    record = workloads.of_size(entities - 1, words=words)
+    record["steps"].append("The parcel is carried to the harbour.")
+    record["entities"].append("parcel")
+    timeline = fast.predict_json(record)["timelines"][-1]
+    return (timeline["transitions"][-1]["type"], timeline["states"][-1]["value"]) == ("move", "harbour")
+
+
+def _shapes(fast: Any) -> dict[str, float]:
+    """Seconds for one procedure, with the model loaded."""
+    shapes = {
+        "2 steps, 1 entity": SHORT,
+        "8 steps, 4 entities": workloads.of_size(4, steps=8),
+        "8 steps, 40 entities": workloads.of_size(40, steps=8),
+        "60 steps, 4 entities": workloads.of_size(4, steps=60),
+        "60 steps, 40 entities": workloads.of_size(40, steps=60),
+        **{f"{words:,} words, {n} entities": workloads.of_size(n, words=words) for words, n in LONG},
+    }
+    return measure.side_by_side({name: _job(fast, [record]) for name, record in shapes.items()}, rounds=3)
+
+
+def _files(archive: str, fast: Any) -> dict[str, Any]:
+    """Whole commands from a cold shell, with no flags, beside the loaded Python predictor."""
+    inputs = {
+        "1 short paragraph": [SHORT],
+        "500 paragraphs": workloads.paragraphs(500),
+        f"{LARGE_FILE:,} paragraphs": workloads.paragraphs(LARGE_FILE),
+        **{f"{words:,} words, {n} entities": [workloads.of_size(n, words=words)] for words, n in LONG},
+    }
+    results: dict[str, Any] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "input.jsonl")
+        predict = partial(measure.process, SCRIPTS / "allennlp", "predict", archive, path)
+        for name, records in inputs.items():
+            path.write_text("".join(json.dumps(record) + "\n" for record in records))
+            results[name] = predict()
+            if len(records) == LARGE_FILE:
+                results[name] |= measure.side_by_side({"python_seconds": _job(fast, records)}, rounds=1)
+    results["dynapro score"] = measure.process(SCRIPTS / "dynapro", "score", "propara:test", "propara:test")
+    return results
+
+
+if __name__ == "__main__":
+    main()
