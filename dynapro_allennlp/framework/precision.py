@@ -3,8 +3,9 @@
 import torch
 
 from dynapro_allennlp.errors import InputError, quote
+from dynapro_allennlp.framework.int8 import use_int8
 
-PRECISIONS = ("auto", "fp32", "bf16")
+PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
 
 def has_bf16(device: torch.device) -> bool:
@@ -19,16 +20,24 @@ def mixed_precision(device: torch.device, enabled: bool) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=enabled and has_bf16(device))
 
 
-def prediction_dtype(precision: str, module: torch.nn.Module) -> torch.dtype:
-    """`auto` is bf16 where that is faster and gives each input the same answer in any batch."""
+def set_precision(module: torch.nn.Module, precision: str) -> str:
+    """Converts a module for prediction, and says to what.
+
+    `auto` is bf16 where that is faster and gives each input the same answer in any batch, and otherwise fp32.
+    """
+    device = next(module.parameters()).device
     if precision not in PRECISIONS:
         raise InputError(f"the precision is {quote(precision)}; choose one of {', '.join(PRECISIONS)}.")
     if precision == "auto":
-        device = next(module.parameters()).device
         shapes = {layer.weight.shape for layer in module.modules() if isinstance(layer, torch.nn.Linear)}
-        fast = has_bf16(device) and all(_rounds_rows_alike(shape, device) for shape in shapes)
-        precision = "bf16" if fast else "fp32"
-    return torch.bfloat16 if precision == "bf16" else torch.float32
+        precision = "bf16" if has_bf16(device) and all(_rounds_rows_alike(s, device) for s in shapes) else "fp32"
+    if precision == "int8":
+        if device.type != "cpu":
+            raise InputError(f"int8 runs only on the CPU and the model is on {device}; choose bf16.")
+        use_int8(module)
+    if precision == "bf16" or (precision == "int8" and has_bf16(device)):
+        module.to(torch.bfloat16)
+    return precision
 
 
 def _rounds_rows_alike(shape: torch.Size, device: torch.device) -> bool:

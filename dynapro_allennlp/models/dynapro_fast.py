@@ -17,7 +17,7 @@ from dynapro_allennlp.dataset_readers.passages import Reading, Row
 from dynapro_allennlp.decoding.joint import PLACES_KEPT, RowEvidence, Track, decode
 from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.framework.batching import similar_lengths
-from dynapro_allennlp.framework.precision import mixed_precision, prediction_dtype
+from dynapro_allennlp.framework.precision import mixed_precision, set_precision
 from dynapro_allennlp.metrics.procedure_metric import Outcome
 from dynapro_allennlp.models.procedure_model import ProcedureModel
 from dynapro_allennlp.modules.entity_aware import EntityAwareWords
@@ -59,15 +59,16 @@ class DynaProFast(ProcedureModel):
         self._masking = masking
 
     @overrides
-    def prepare_for_prediction(self, precision: str) -> None:
+    def prepare_for_prediction(self, precision: str) -> str:
         self.embedder.merge_adapters()
-        self.embedder.to(prediction_dtype(precision, self.embedder))
+        return set_precision(self.embedder, precision)
 
     @overrides(check_signature=False)
     def forward(self, readings: list[Reading]) -> Dict[str, Any]:
         rows = [row for reading in readings for row in reading.rows]
         labelled = any(reading.procedure.timelines for reading in readings)
-        losses, evidence = [], {}
+        losses = []
+        evidence: dict[int, RowEvidence] = {}
         with mixed_precision(self.transition_crf.incoming.device, enabled=self.training):
             for indices, batch in self._row_batches(rows):
                 words = self.entity_aware(batch)

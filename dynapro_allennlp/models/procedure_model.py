@@ -30,10 +30,11 @@ class ProcedureModel(Model):
         self.labels = Labels(attributes)
         self._metrics: list[Any] = metrics
 
-    def prepare_for_prediction(self, precision: str) -> None:
-        """A model's chance to trade the means of training for speed. By default it stays as it is, in fp32."""
+    def prepare_for_prediction(self, precision: str) -> str:
+        """A model's chance to trade the means of training for speed. Gives the precision that it then has."""
         if precision not in ("auto", "fp32"):
             raise InputError(f"the precision is {quote(precision)} and this model predicts only in fp32; leave it out.")
+        return "fp32"
 
     def _report(self, outcomes: list[Outcome]) -> list[Procedure]:
         """Only labelled procedures count, so that prediction keeps nothing."""

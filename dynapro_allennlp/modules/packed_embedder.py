@@ -30,7 +30,9 @@ def _attend_within_inputs(
 ) -> tuple[torch.Tensor, None]:
     # (1, heads, length, head dim) each
     inputs = zip(*(tensor.split(list(lengths), 2) for tensor in (query, key, value)), strict=True)
-    attended = [scaled_dot_product_attention(*one, dropout_p=dropout, scale=scaling).transpose(1, 2) for one in inputs]
+    attended = [
+        scaled_dot_product_attention(q, k, v, dropout_p=dropout, scale=scaling).transpose(1, 2) for q, k, v in inputs
+    ]
     # (1, tokens, heads, head dim)
     return torch.cat(attended, 1), None
 

@@ -32,7 +32,7 @@ class WordEncoder(torch.nn.Module, FromParams):
         return torch.cat([self._one_pass(embedder, group) for group in passes])
 
     def _one_pass(self, embedder: PackedTransformerEmbedder, passages: Sequence[Passage]) -> torch.Tensor:
-        device = self.projection[1].weight.device
+        device = next(self.parameters()).device
         lengths = [len(passage.token_ids) for passage in passages]
         first = np.concatenate(
             [p.first_tokens + start for p, start in zip(passages, np.cumsum([0, *lengths]), strict=False)]

@@ -6,13 +6,13 @@ from typing import List
 
 from allennlp.common.util import JsonDict
 from allennlp.data import DatasetReader, Instance
-from allennlp.models import Model
 from allennlp.predictors import Predictor
 from more_itertools import constrained_batches
 from overrides import overrides
 
 from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.formats.records import from_record, to_record
+from dynapro_allennlp.models.procedure_model import ProcedureModel
 from dynapro_allennlp.procedure import Procedure
 
 BATCH_SIZE = 256
@@ -21,14 +21,13 @@ _BATCH_WEIGHT = 100_000  # Characters and states, so that a batch of long proced
 
 @Predictor.register("dynapro")
 class ProcedurePredictor(Predictor):
-    """`precision` is `auto`, `fp32` or `bf16`. With `frozen`, the model is changed in place and cannot be trained."""
+    """`precision` is `auto`, `fp32`, `bf16` or `int8`. A `frozen` model is changed in place, and cannot be trained."""
 
     def __init__(
-        self, model: Model, dataset_reader: DatasetReader, frozen: bool = True, precision: str = "auto"
+        self, model: ProcedureModel, dataset_reader: DatasetReader, frozen: bool = True, precision: str = "auto"
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        if frozen:
-            model.prepare_for_prediction(precision)
+        self.precision = model.prepare_for_prediction(precision) if frozen else "fp32"
 
     def track(
         self, procedures: Iterable[Procedure | InputError], batch_size: int = BATCH_SIZE

@@ -85,8 +85,9 @@ def test_one_timeline_is_learnt_across_windows():
     assert model.eval()(**batch)["procedures"][0].timelines[0].values == states
 
 
-def test_batch_mates_change_no_prediction_at_the_default_precision(load):
-    predictor = load()
+@pytest.mark.parametrize("name", ["auto", "int8"])
+def test_batch_mates_change_no_prediction_at_a_faster_precision(load, name):
+    predictor = load(precision=name)
     for alone, together in zip(predictor.track(GOLD, batch_size=1), predictor.track(GOLD), strict=True):
         assert_same_tracking(alone, together)
 
