@@ -14,13 +14,10 @@ import torch
 from allennlp.predictors import Predictor
 
 from benchmarks import baselines, measure, provenance, workloads
-from benchmarks.int8 import use_int8
 from benchmarks.workloads import Record
 from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.formats.records import from_record
-from dynapro_allennlp.scoring.pairing import pair_by_id
-from dynapro_allennlp.scoring.scores import score
 
 SHORT = {"text": "Roots absorb water. It rises to the leaves.", "entities": ["water"]}
 SCRIPTS = Path(sys.executable).parent
@@ -32,14 +29,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", help="of dynapro_propara_fast")
     archive = parser.parse_args().archive
-    fast, exact, int8 = (Predictor.from_path(archive, precision=name) for name in ("auto", "fp32", "auto"))
-    use_int8(_encoder(int8))
-    for predictor in (fast, exact, int8):
-        _job(predictor, workloads.paragraphs(8))()
+    fast: Any = Predictor.from_path(archive)
     results = {
-        "default_precision": "bf16" if _encoder(fast).dtype == torch.bfloat16 else "fp32",
-        "test_set": _test_set(fast, exact, int8),
-        "dev_f1": {"default": _dev_f1(fast), "fp32": _dev_f1(exact), "int8": _dev_f1(int8)},
+        "default_precision": fast.precision,
+        "test_set": _test_set(archive, fast),
         "shapes": _shapes(fast),
         "last_event_found": {f"{words:,} words, {n} entities": _finds_last_event(fast, words, n) for words, n in LONG},
         "files": _files(archive, fast),
@@ -51,8 +44,10 @@ def _job(predictor: Any, records: Sequence[Record]) -> Callable[[], object]:
     return lambda: [json_line(result) for result in predictor.track(map(from_record, records))]
 
 
-def _encoder(predictor: Any) -> Any:
-    return predictor._model.embedder.encoder
+def _other_precisions() -> list[str]:
+    """Those that this CPU has instructions for."""
+    capabilities = torch.cpu.get_capabilities()
+    return [name for name, needs in (("bf16", "avx512_bf16"), ("int8", "avx512_vnni")) if capabilities.get(needs)]
 
 
 def _inputs(predictor: Any, records: Sequence[Record]) -> list[np.ndarray]:
@@ -60,18 +55,20 @@ def _inputs(predictor: Any, records: Sequence[Record]) -> list[np.ndarray]:
     return [passage.token_ids for reading in readings for passage in reading.passages]
 
 
-def _test_set(fast: Any, exact: Any, int8: Any) -> dict[str, float]:
+def _test_set(archive: str, fast: Any) -> dict[str, float]:
     """Seconds for ProPara's 54 test paragraphs. The slow ways are timed on a sample, and scaled by their tokens."""
     procedures = read_procedures("propara:test")
     records = list(map(workloads.record, procedures))
-    inputs, config = _inputs(fast, records), _encoder(fast).config
-    jobs = {"fast_int8": _job(int8, records)}
-    for name, predictor in (("default", fast), ("fp32", exact)):
+    inputs, config = _inputs(fast, records), fast._model.embedder.encoder.config
+    jobs = {}
+    for name in dict.fromkeys(["fp32", fast.precision, *_other_precisions()]):
+        predictor = fast if name == fast.precision else Predictor.from_path(archive, precision=name)
+        _job(predictor, workloads.paragraphs(8))()
         jobs[f"fast_{name}"] = _job(predictor, records)
-        jobs[f"bare_{name}"] = baselines.bare_encoder(config, _encoder(predictor).dtype, inputs)
+        jobs[f"bare_{name}"] = baselines.bare_encoder(config, name, inputs)
     seconds = {"paragraphs": len(records)} | measure.side_by_side(jobs, rounds=3)
 
-    paper = baselines.paper_predictor()
+    paper: Any = baselines.paper_predictor()
 
     def paper_tokens(some: Sequence[Record]) -> int:
         return sum(int((paper._json_to_instance(record)["token_ids"].tensor > 0).sum()) for record in some)
@@ -79,17 +76,12 @@ def _test_set(fast: Any, exact: Any, int8: Any) -> dict[str, float]:
     few = list(map(workloads.record, workloads.sample(procedures, 8)))
     # CGLI's cost: the whole paragraph once for each entity and step. Its own questions are no shorter than ours.
     passes = [ids for ids, p in zip(inputs, procedures, strict=True) for _ in range(len(p.entities) * len(p.steps))]
-    large = baselines.bare_encoder(config, torch.float32, passes[::50], **baselines.ROBERTA_LARGE)
+    large = baselines.bare_encoder(config, "fp32", passes[::50], **baselines.ROBERTA_LARGE)
     slow = measure.side_by_side({"paper": _job(paper, few), "large": large}, rounds=1)
     return seconds | {
         "paper_fp32": round(slow["paper"] * paper_tokens(records) / paper_tokens(few), 1),
         "large_per_entity_and_step_fp32": round(slow["large"] * sum(map(len, passes)) / sum(map(len, passes[::50])), 1),
     }
-
-
-def _dev_f1(predictor: Any) -> float:
-    gold = read_procedures("propara:dev")
-    return score(pair_by_id(list(predictor.track(gold)), gold))["document"]["f1"]
 
 
 def _finds_last_event(fast: Any, words: int, entities: int) -> bool:

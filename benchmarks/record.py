@@ -55,7 +55,8 @@ def _score_run(run: Path, overrides: dict[str, Any]) -> tuple[dict[str, Any], di
         if rates := {name.removeprefix(prefix): round(rate, 4) for name, rate in metrics.items() if prefix in name}:
             figures["dev_inconsistency"] = rates
     if config["model"]["type"] == "dynapro_fast":
-        figures["dev_f1_bf16"] = score(_predict(run, overrides, "bf16", ["dev"])["dev"])["document"]["f1"]
+        for name in ("bf16", "int8"):
+            figures[f"dev_f1_{name}"] = score(_predict(run, overrides, name, ["dev"])["dev"])["document"]["f1"]
     return figures, {split: resampled_f1(pairs[split]) for split in SPLITS}
 
 

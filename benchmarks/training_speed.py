@@ -56,7 +56,7 @@ def _time_epoch(config: str, name: str, folder: Path) -> None:
     reader = DatasetReader.from_params(params["dataset_reader"].duplicate())
     scale = _tokens(reader, "propara:train") / _tokens(reader, folder / "sample.jsonl")
     prepare_environment(params)
-    trainer = TrainModel.from_params(params, serialization_dir=str(folder), local_rank=0).trainer
+    trainer: Any = TrainModel.from_params(params, serialization_dir=str(folder), local_rank=0).trainer
     with patch.object(precision, "has_bf16", lambda device: False) if name == "fp32" else nullcontext():
         start = time.perf_counter()
         trainer._train_epoch(0)
