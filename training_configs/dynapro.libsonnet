@@ -21,7 +21,7 @@ common.run {
   },
   data_loader: { batch_sampler: { type: 'bucket', batch_size: 8, sorting_keys: ['token_ids'] } },
   trainer+: {
-    num_epochs: 4,
+    num_epochs: 3,
     optimizer: { type: 'fused_adamw', lr: 3e-5 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 200 },
     checkpointer+: { save_every_num_batches: 250 },

@@ -4,6 +4,8 @@ import torch
 from allennlp.modules import Seq2SeqEncoder
 from overrides import overrides
 
+from dynapro_allennlp.framework.wide_lstm import run_lstm
+
 
 @Seq2SeqEncoder.register("bilstm")
 class BiLstm(Seq2SeqEncoder):
@@ -41,4 +43,4 @@ class BiLstm(Seq2SeqEncoder):
             return sequences.flatten(0, 1).index_select(0, reverse).view(batch, length, -1)
 
         # (batch, length, 2 * hidden)
-        return torch.cat([self.onward(inputs)[0], reversed_(self.backward(reversed_(inputs))[0])], -1)
+        return torch.cat([run_lstm(self.onward, inputs), reversed_(run_lstm(self.backward, reversed_(inputs)))], -1)
