@@ -1,5 +1,6 @@
 """The errors that commands show as one sentence, with no traceback."""
 
+import re
 from typing import NamedTuple
 
 
@@ -22,11 +23,16 @@ class InputError(ValueError):
         self.origin = origin
 
     def __str__(self) -> str:
-        return f"{self.origin}: {self.problem}" if self.origin else self.problem
+        return printable(f"{self.origin}: {self.problem}" if self.origin else self.problem)
 
 
 class DataUnavailableError(InputError):
     """A public data set is neither on this machine nor within reach."""
+
+
+def printable(text: str) -> str:
+    """A user's text with no control codes, which a terminal would obey."""
+    return re.sub("[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def quote(value: object) -> str:

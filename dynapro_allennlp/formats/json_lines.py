@@ -13,7 +13,7 @@ from dynapro_allennlp.procedure import Procedure
 def read_json_lines(lines: Iterable[Line]) -> Iterator[Procedure | InputError]:
     for number, line in enumerate(lines, 1):
         try:
-            yield from_record(_parse([line]), str(number), line.origin)
+            yield from_record(parse_json([line]), str(number), line.origin)
         except InputError as error:
             yield error
 
@@ -21,7 +21,7 @@ def read_json_lines(lines: Iterable[Line]) -> Iterator[Procedure | InputError]:
 def read_json_document(lines: Iterable[Line]) -> Iterator[Procedure | InputError]:
     """An array, or a single object, that may run over many lines."""
     whole = list(lines)
-    document = _parse(whole)
+    document = parse_json(whole)
     for number, record in enumerate(document if isinstance(document, list) else [document], 1):
         try:
             yield from_record(record, str(number), Origin(f"{whole[0].origin.file}, record {number}"))
@@ -29,7 +29,7 @@ def read_json_document(lines: Iterable[Line]) -> Iterator[Procedure | InputError
             yield error
 
 
-def _parse(lines: list[Line]) -> Any:
+def parse_json(lines: list[Line]) -> Any:
     text = "\n".join(line.checked() for line in lines)
     try:
         return json.loads(text)

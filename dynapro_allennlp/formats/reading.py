@@ -1,44 +1,51 @@
-"""Reads procedures from a file in any of our formats, told apart by content."""
+"""Reads procedures from whatever a user names: a file, a folder, or a public data set."""
 
 import os
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain, dropwhile, islice
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from dynapro_allennlp.errors import InputError, Origin, quote
-from dynapro_allennlp.formats import propara
-from dynapro_allennlp.formats.grids import in_grid, read_grids, starts_grid
-from dynapro_allennlp.formats.json_lines import read_json_document, read_json_lines
-from dynapro_allennlp.formats.leaderboard import has_action, has_step, read_changes, read_sentences
-from dynapro_allennlp.formats.lines import Line, Row, read_lines, split_rows
+from dynapro_allennlp.formats import public_data
+from dynapro_allennlp.formats.detection import read_file
+from dynapro_allennlp.formats.openpi import ANSWERS_FILE, QUESTIONS_FILE, read_openpi
 from dynapro_allennlp.procedure import Procedure
 
 Source = str | os.PathLike[str]
-
-_HEAD = 10  # How many lines may pass before a table's first row.
+Results = Iterator[Procedure | InputError]
 
 
 def read_procedures(source: Source) -> list[Procedure]:
     """Every procedure of a source. The first bad record raises `InputError`."""
-    procedures = []
-    for result in stream_procedures(source):
+    return list(_raising(stream_procedures(source)))
+
+
+def one_split(source: Source) -> Iterator[Procedure]:
+    """Streams procedures to train or validate on. A mix of a corpus's splits would leak one into another."""
+    splits: set[str] = set()
+    for procedure in _raising(stream_procedures(source)):
+        splits.update(filter(None, [procedure.split]))
+        if len(splits) > 1:
+            raise InputError(
+                f"this mixes the splits {quote(sorted(splits))}; name one, as in {os.fspath(source)}:train.",
+                Origin(os.fspath(source)),
+            )
+        yield procedure
+
+
+def _raising(results: Results) -> Iterator[Procedure]:
+    for result in results:
         if isinstance(result, InputError):
             raise result
-        procedures.append(result)
-    return procedures
+        yield result
 
 
-def stream_procedures(source: Source) -> Iterator[Procedure | InputError]:
-    """Gives a bad record's error in its place. Raises when the file as a whole cannot be read.
+def stream_procedures(source: Source) -> Results:
+    """Gives a bad record's error in its place. Raises when the source as a whole cannot be read.
 
-    A source is a path, a leaderboard folder, `-` for standard input, or a name such as `propara:dev`.
+    A source is a path, `-` for standard input, or a split such as `propara:dev`, `openpi:dev` or `recipes/:dev`.
     """
     path = os.fspath(source)
-    if path.startswith(propara.PREFIX):
-        path = propara.split_path(path)
-    elif os.path.isdir(path):
-        path = os.path.join(path, "answers.tsv")
     results = _read(path)
     first = next(results, None)
     if first is None:
@@ -46,55 +53,59 @@ def stream_procedures(source: Source) -> Iterator[Procedure | InputError]:
     return chain([first], results)
 
 
-def _read(path: str) -> Iterator[Procedure | InputError]:
-    lines = (line for line in read_lines(path) if line.text.strip())
-    head = list(islice(lines, _HEAD))
-    if not head:
-        return iter(())
-    whole = chain(head, lines)
-    first = head[0].text.strip()
-    if first.startswith("[") or first == "{":
-        return read_json_document(whole)
-    if any(line.text.lstrip().startswith("{") for line in head):
-        return read_json_lines(whole)
-    if rows := _table(head, whole, starts_grid):
-        return read_grids(rows)
-    if rows := _table(head, whole, _is_change):
-        table = list(rows)
-        return read_changes(table, any(has_action(row) for row in table[:_HEAD]), _sentences_beside(path))
-    if _table(head, whole, has_step):
-        raise InputError("these are steps with no entities; give the answers.tsv beside it.", head[0].origin)
-    raise InputError(
-        f"{quote(head[0].checked())} starts no format that DynaPro reads; "
-        "give JSON Lines, a ProPara grid or a leaderboard file.",
-        head[0].origin,
-    )
+def _read(path: str) -> Results:
+    name, _, split = path.rpartition(":")
+    if name in ("propara", "openpi"):
+        return _public(name, split)
+    if name and not os.path.exists(path) and (os.path.exists(name) or split in public_data.SPLITS):
+        return _in_split(_read(name), name, split.lower())
+    if os.path.isdir(path):
+        return _folder(Path(path))
+    if Path(path).name in (ANSWERS_FILE, QUESTIONS_FILE):
+        return _openpi(Path(path).parent)
+    return read_file(path)
 
 
-def _is_change(row: Row) -> bool:
-    return has_step(row) and (has_action(row) or len(row.cells) >= 5)
+def _public(name: str, split: str) -> Results:
+    if split not in public_data.SPLITS:
+        raise InputError(f"{name} has no split {quote(split)}; use {name}:train, {name}:dev or {name}:test.")
+    if name == "propara":
+        return read_file(public_data.PROPARA.fetch(public_data.GRIDS.format(split)))
+    answers, questions = (file.format(split) for file in (public_data.ANSWERS, public_data.QUESTIONS))
+    return read_openpi(public_data.OPENPI.fetch(answers), public_data.OPENPI.fetch(questions))
 
 
-def _table(head: list[Line], lines: Iterator[Line], is_first: Callable[[Row], bool]) -> Iterator[Row] | None:
-    """The rows from the first that `is_first` accepts, under whichever separator gives one.
-
-    Only a title or a header may come before it. A row of data there is never skipped, however malformed.
-    """
-    for separator in "\t,;":
-        if first := next(filter(is_first, split_rows(head, separator)), None):
-            return dropwhile(partial(_is_title, first), split_rows(lines, separator))
-    return None
+def _openpi(folder: Path) -> Results:
+    return read_openpi(str(folder / ANSWERS_FILE), str(folder / QUESTIONS_FILE))
 
 
-def _is_title(first: Row, row: Row) -> bool:
-    same_id = row.cells[0].strip() == first.cells[0].strip() and len(row.cells) > 1
-    return not (same_id or has_step(row) or has_action(row) or in_grid(row))
+def _folder(folder: Path) -> Results:
+    if (folder / "answers.tsv").exists():
+        yield from read_file(str(folder / "answers.tsv"))
+    elif (folder / ANSWERS_FILE).exists():
+        yield from _openpi(folder)
+    else:
+        names = sorted(name for name in os.listdir(folder) if name.lower().endswith(".json") and name[0] != ".")
+        if not names:
+            raise InputError(
+                f"the folder has no answers.tsv, {ANSWERS_FILE} or .json files; give the file to read.",
+                Origin(str(folder)),
+            )
+        for name in names:
+            try:
+                yield from stream_procedures(folder / name)
+            except InputError as error:
+                yield error
 
 
-def _sentences_beside(path: str) -> dict[str, tuple[str, ...]]:
-    """The leaderboard keeps the text of answers.tsv in sentences.tsv."""
-    sentences = Path(path).with_name("sentences.tsv")
-    if Path(path).name.lower() != "answers.tsv" or not sentences.is_file():
-        return {}
-    lines = list(read_lines(str(sentences)))
-    return read_sentences(_table([line for line in lines if line.text.strip()][:_HEAD], iter(lines), has_step) or ())
+def _in_split(results: Results, name: str, split: str) -> Results:
+    seen = set()
+    for result in results:
+        if isinstance(result, Procedure):
+            seen.add(result.split)
+        if isinstance(result, InputError) or result.split == split:
+            yield result
+    if split not in seen:
+        others = sorted(filter(None, seen))
+        remedy = f"use one of {quote(others)}" if others else f"leave out :{split}"
+        raise InputError(f"no record is in the split {quote(split)}; {remedy}.", Origin(name))

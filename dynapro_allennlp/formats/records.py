@@ -1,8 +1,10 @@
-"""A procedure as one JSON object, in our keys or ProPara's."""
+"""A procedure as one JSON object, in our keys, ProPara's or npn-Cooking's."""
 
 from typing import Any
 
 from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.formats.fields import expect, identifier, string, strings
+from dynapro_allennlp.formats.recipes import from_recipe, is_recipe
 from dynapro_allennlp.formats.text import split_steps
 from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, Timeline
 from dynapro_allennlp.procedure.dependencies import dependencies
@@ -21,16 +23,18 @@ def from_record(record: Any, default_id: str = "1", origin: Origin | None = None
 def _from_record(record: Any, default_id: str, origin: Origin | None) -> Procedure:
     fields = {
         _PROPARA_KEYS.get(name := key.strip().lower(), name): value
-        for key, value in _expect(record, dict, "a record", "a JSON object").items()
+        for key, value in expect(record, dict, "a record").items()
         if value is not None
     }
+    if is_recipe(fields):
+        return from_recipe(fields, default_id, origin)
     steps, offsets = _steps(fields)
-    timelines = [_timeline(item) for item in _expect(fields.get("timelines", []), list, '"timelines"', "a list")]
+    timelines = [_timeline(item) for item in expect(fields.get("timelines", []), list, '"timelines"')]
     if not fields.keys() & {"entities", "timelines"}:
         raise InputError('the record has no "entities"; list what to track, such as "entities": ["water"].')
-    names = _strings(fields.get("entities", []), '"entities"')
+    names = strings(fields.get("entities", []), '"entities"')
     if "states" in fields:
-        grid = _expect(fields["states"], list, '"states"', "a list with one row for each entity")
+        grid = expect(fields["states"], list, '"states"', "a list with one row for each entity")
         if len(grid) != len(names):
             raise InputError(f'"states" has {len(grid)} rows for {len(names)} entities; give one row for each.')
         timelines += [_timeline({"entity": name, "states": row}) for name, row in zip(names, grid, strict=True)]
@@ -38,13 +42,12 @@ def _from_record(record: Any, default_id: str, origin: Origin | None) -> Procedu
     unlisted = list(dict.fromkeys(timeline.entity for timeline in timelines if timeline.entity not in listed))
     if unlisted and "entities" in fields:
         raise InputError(f'{quote(unlisted[0])} has a timeline but is not among the "entities"; add it there.')
-    identifier = fields.get("id", default_id)
     return Procedure(
-        id=str(identifier) if type(identifier) is int else _string(identifier, '"id"'),
+        id=identifier(fields.get("id", default_id)),
         steps=steps,
         entities=tuple(map(Entity, names + unlisted)),
         timelines=tuple(timelines),
-        topic=_string(fields["topic"], '"topic"') if "topic" in fields else None,
+        topic=string(fields["topic"], '"topic"') if "topic" in fields else None,
         step_offsets=offsets,
         origin=origin,
     )
@@ -52,41 +55,38 @@ def _from_record(record: Any, default_id: str, origin: Origin | None) -> Procedu
 
 def _steps(fields: dict[str, Any]) -> tuple[tuple[str, ...], tuple[int, ...] | None]:
     if "steps" in fields:
-        return tuple(_strings(fields["steps"], '"steps"')), None
+        return tuple(strings(fields["steps"], '"steps"')), None
     if "text" in fields:
-        return split_steps(_string(fields["text"], '"text"'))
+        return split_steps(string(fields["text"], '"text"'))
     raise InputError(f'the record has the keys {quote(list(fields))} but no "steps" or "text"; add one of them.')
 
 
 def _timeline(item: Any) -> Timeline:
     """Transitions are never read: they follow from the states, so a corrected prediction needs only those."""
-    item = _expect(item, dict, "a timeline", 'an object with "entity" and "states"')
-    entity = _string(item.get("entity"), 'a timeline\'s "entity"')
-    states = _expect(item.get("states"), list, f'"states" of {quote(entity)}', "a list")
+    item = expect(item, dict, "a timeline", 'an object with "entity" and "states"')
+    entity = string(item.get("entity"), 'a timeline\'s "entity"')
+    states = expect(item.get("states"), list, f'"states" of {quote(entity)}')
     values = [state.get("value", state) if isinstance(state, dict) else state for state in states]
     for value in values:
-        if value is not None and not _string(value, f"a state of {quote(entity)}").strip():
+        if value is not None and not string(value, f"a state of {quote(entity)}").strip():
             raise InputError(f'{quote(entity)} has a blank state; write "?" for unknown or null for unlabelled.')
-    attribute = _string(item.get("attribute", LOCATION), 'a timeline\'s "attribute"').strip().lower()
+    attribute = string(item.get("attribute", LOCATION), 'a timeline\'s "attribute"').strip().lower()
     return Timeline.from_values(entity, attribute, (value and value.strip() for value in values))
 
 
-def _expect(value: Any, kind: type, what: str, expected: str) -> Any:
-    if not isinstance(value, kind):
-        raise InputError(f"{what} is {quote(value)}; make it {expected}.")
-    return value
-
-
-def _string(value: Any, what: str) -> str:
-    try:
-        _expect(value, str, what, "a string").encode()
-    except UnicodeEncodeError:
-        raise InputError(f"{what} holds half of a surrogate pair in {quote(value)}; remove it.") from None
-    return value
-
-
-def _strings(value: Any, what: str) -> list[str]:
-    return [_string(item, f"an item of {what}") for item in _expect(value, list, what, "a list of strings")]
+def to_labelled_record(procedure: Procedure) -> dict[str, Any]:
+    """Only what a person writes by hand."""
+    timelines = [
+        {
+            "entity": timeline.entity,
+            "attribute": timeline.attribute,
+            "states": [state.value for state in timeline.states],
+        }
+        for timeline in procedure.timelines
+    ]
+    entities = [entity.name for entity in procedure.entities]
+    record = {"id": procedure.id, "topic": procedure.topic, "steps": procedure.steps, "entities": entities}
+    return _present(record | {"timelines": timelines})
 
 
 def to_record(procedure: Procedure) -> dict[str, Any]:

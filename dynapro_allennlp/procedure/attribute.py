@@ -14,5 +14,10 @@ class Attribute:
     question: str
     classes: Sequence[str] = ()
 
+    @property
+    def is_place(self) -> bool:
+        """Whether it is location, with spans for values."""
+        return self.name == LOCATION and not self.classes
+
     def ask(self, entity: str) -> str:
         return self.question.replace("{entity}", entity)

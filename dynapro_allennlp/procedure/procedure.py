@@ -1,5 +1,6 @@
 """A procedure: its steps, its entities and, once labelled or tracked, their timelines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +10,17 @@ from dynapro_allennlp.procedure.timeline import Timeline
 
 # Far above any real procedure: a long lab protocol has 15,000 characters.
 LIMITS = {"characters": 500_000, "steps": 10_000, "entities": 2_000, "entities times steps": 1_000_000}
+
+
+def check_size(identifier: str, steps: Sequence[str], entities: int, origin: Origin | None = None) -> None:
+    sizes = sum(map(len, steps)), len(steps), entities, entities * len(steps)
+    for (unit, limit), size in zip(LIMITS.items(), sizes, strict=True):
+        if size > limit:
+            raise InputError(
+                f"procedure {quote(identifier)} has {size:,} {unit} and the limit is {limit:,}; "
+                "split it into smaller procedures.",
+                origin,
+            )
 
 
 class Entity(NamedTuple):
@@ -23,7 +35,7 @@ class Entity(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Procedure:
-    """`steps` are empty strings when a file holds timelines and no text."""
+    """`steps` are empty strings when a file holds timelines and no text. `split` is where a corpus puts it."""
 
     id: str
     steps: tuple[str, ...]
@@ -32,14 +44,12 @@ class Procedure:
     topic: str | None = None
     step_offsets: tuple[int, ...] | None = None
     origin: Origin | None = field(default=None, compare=False)
+    split: str | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if not self.steps:
             raise self.error("has no steps; give it at least one")
-        sizes = sum(map(len, self.steps)), len(self.steps), len(self.entities), len(self.entities) * len(self.steps)
-        for (unit, limit), size in zip(LIMITS.items(), sizes, strict=True):
-            if size > limit:
-                raise self.error(f"has {size:,} {unit} and the limit is {limit:,}; split it into smaller procedures")
+        check_size(self.id, self.steps, len(self.entities), self.origin)
         for entity in self.entities:
             if not entity.aliases:
                 raise self.error(f"has the blank entity {quote(entity.name)}; name it or remove it")
@@ -55,6 +65,11 @@ class Procedure:
 
     def timelines_of(self, attribute: str) -> list[Timeline]:
         return [timeline for timeline in self.timelines if timeline.attribute == attribute]
+
+    @property
+    def labelled(self) -> list[Timeline]:
+        """The timelines that have any value."""
+        return [timeline for timeline in self.timelines if any(state.value is not None for state in timeline.states)]
 
     @property
     def locations(self) -> dict[str, Timeline]:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from dynapro_allennlp.formats import propara
 from dynapro_allennlp.formats.lines import read_lines
+from dynapro_allennlp.formats.public_data import ANNOTATIONS, PROPARA, SCORED_NAMES
 
 _TEST_IDS_SHA256 = "8ea07954b9ee2106b1487f2d7bf58d85a46e39235c3906df1a18594dc52ec0bc"
 # Names that the official script maps by table, being too far from their lemmatised forms.
@@ -42,13 +42,13 @@ def is_test_set(ids: Iterable[str]) -> bool:
 
 def read_annotations() -> Annotations:
     scored: dict[str, dict[str, None]] = defaultdict(dict)
-    for line in read_lines(propara.fetch(propara.SCORED_NAMES)):
+    for line in read_lines(PROPARA.fetch(SCORED_NAMES)):
         paragraph, _, name, *_ = line.text.split("\t")
         scored[paragraph][name] = None
     annotations: Annotations = defaultdict(list)
     paragraph = ""
     events: list[Event] = []
-    for line in islice(read_lines(propara.fetch(propara.ANNOTATIONS)), 1, None):
+    for line in islice(read_lines(PROPARA.fetch(ANNOTATIONS)), 1, None):
         if not line.text.strip():  # The end of one annotator's block.
             if paragraph in scored:
                 annotations[paragraph].append(events)

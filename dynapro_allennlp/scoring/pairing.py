@@ -17,12 +17,12 @@ def pair_by_id(predictions: Sequence[Procedure], gold: Sequence[Procedure]) -> l
         others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
         origin = predictions[0].origin
         raise InputError(
-            f"there is no prediction for paragraph {quote(missing[0])}{others}{_nearest(missing[0], spare)}; "
+            f"there is no prediction for paragraph {quote(missing[0])}{others}{nearest(missing[0], spare)}; "
             "predict every paragraph of the gold.",
             origin and Origin(origin.file),
         )
     if spare:
-        raise ours[spare[0]].error(f"is not in the gold{_nearest(spare[0], theirs)}; remove it, or give its gold")
+        raise ours[spare[0]].error(f"is not in the gold{nearest(spare[0], theirs)}; remove it, or give its gold")
     return [(_same_length(ours[identifier], truth), truth) for identifier, truth in theirs.items()]
 
 
@@ -32,12 +32,12 @@ def check_entities(predicted: Procedure, gold: Procedure) -> None:
     spare = [name for name in ours if name not in listed]
     if missing := [name for name in gold.locations if name not in ours]:
         raise predicted.error(
-            f"has no locations for the gold's entity {quote(missing[0])}{_nearest(missing[0], spare or ours)}; "
+            f"has no locations for the gold's entity {quote(missing[0])}{nearest(missing[0], spare or ours)}; "
             "predict it under exactly that name"
         )
     if spare:
         raise predicted.error(
-            f"has the entity {quote(spare[0])}, which the gold lacks{_nearest(spare[0], listed)}; remove or rename it"
+            f"has the entity {quote(spare[0])}, which the gold lacks{nearest(spare[0], listed)}; remove or rename it"
         )
 
 
@@ -49,7 +49,7 @@ def _by_id(procedures: Sequence[Procedure]) -> dict[str, Procedure]:
     return found
 
 
-def _nearest(name: str, candidates: Collection[str]) -> str:
+def nearest(name: str, candidates: Collection[str]) -> str:
     matches = get_close_matches(name, candidates, n=1, cutoff=0)
     return f" (the nearest is {quote(matches[0])})" if matches else ""
 

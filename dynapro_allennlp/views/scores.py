@@ -2,11 +2,15 @@
 
 from typing import Any
 
+from dynapro_allennlp.errors import printable
 from dynapro_allennlp.scoring.document import LISTS
 
 
 def score_table(scores: dict[str, Any]) -> str:
-    blocks = []
+    blocks = [attribute_table(scores["attributes"])] if "attributes" in scores else []
+    for key, gold in (("dependencies", "annotated gold"), ("derived_dependencies", "derived gold")):
+        if key in scores:
+            blocks.append(_block("Dependencies", ["precision", "recall", "f1"], {gold: scores[key]}))
     if document := scores.get("document"):
         rows = {name: document[name] for name in LISTS} | {"overall": document}
         blocks.append(_block("Document level", ["precision", "recall", "f1"], rows))
@@ -15,6 +19,18 @@ def score_table(scores: dict[str, Any]) -> str:
     if resampled := scores.get("bootstrap"):
         blocks.append(_intervals(resampled))
     return "\n\n".join(blocks)
+
+
+def attribute_table(attributes: dict[str, Any]) -> str:
+    """Changes are right with their entity, step and new value. The baseline keeps each timeline's first gold state."""
+    changes = {name: figures["change"] for name, figures in attributes.items()}
+    states = {
+        name: {"accuracy": figures["state_accuracy"], "no change": figures["no_change_state_accuracy"]}
+        for name, figures in attributes.items()
+    }
+    return "\n\n".join(
+        [_block("Changes", ["precision", "recall", "f1"], changes), _block("States", ["accuracy", "no change"], states)]
+    )
 
 
 def _intervals(resampled: dict[str, Any]) -> str:
@@ -29,8 +45,10 @@ def _intervals(resampled: dict[str, Any]) -> str:
 
 
 def _block(title: str, columns: list[str], rows: dict[str, dict[str, float]]) -> str:
-    lines = [f"{title:16}" + "".join(f"{column:>10}" for column in columns)]
+    width = max(14, *map(len, rows))
+    lines = [title.ljust(width + 2) + "".join(f"{column:>10}" for column in columns)]
     lines += [
-        f"  {name:14}" + "".join(f"{100 * row[column]:10.1f}" for column in columns) for name, row in rows.items()
+        f"  {printable(name):{width}}" + "".join(f"{100 * row[column]:10.1f}" for column in columns)
+        for name, row in rows.items()
     ]
     return "\n".join(lines)

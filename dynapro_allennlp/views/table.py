@@ -1,12 +1,12 @@
 """A tracked procedure as a grid of steps by entities, fitted to the terminal."""
 
-import regex
 from more_itertools import chunked
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from dynapro_allennlp.errors import printable
 from dynapro_allennlp.procedure import LOCATION, NONE, Procedure, Timeline
 
 _STEP_WIDTH, _ENTITY_WIDTH = 32, 16
@@ -37,4 +37,4 @@ def _cell(timeline: Timeline, step: int) -> str:
 
 def _text(text: str) -> Text:
     """Neither markup nor control codes in a user's text reach the terminal."""
-    return Text(regex.sub(r"\p{Cc}", " ", text))
+    return Text(printable(text))

@@ -31,7 +31,7 @@ def test_every_figure_of_the_official_scripts(propara, command):
 def test_the_document_score_survives_without_the_sentence_gold(propara, monkeypatch, tmp_path, caplog):
     gold = read_procedures("propara:test")
     monkeypatch.setenv("DYNAPRO_DATA", str(tmp_path))
-    assert list(score(pair_by_id(gold, gold))) == ["document"]
+    assert score(pair_by_id(gold, gold)).keys() & {"document", "sentence"} == {"document"}
     assert "no sentence-level score" in caplog.text
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from dynapro_allennlp.errors import InputError
-from dynapro_allennlp.formats import propara
+from dynapro_allennlp.formats import public_data
+from dynapro_allennlp.formats.public_data import GRIDS, PROPARA
 
-NAME = propara.SPLITS["dev"]
+NAME = GRIDS.format("dev")
 
 
 @pytest.fixture
@@ -18,10 +19,11 @@ def served(tmp_path, monkeypatch):
     path = tmp_path / "propara" / NAME
     path.parent.mkdir(parents=True)
     path.write_text("grids")
+    (tmp_path / "propara" / PROPARA.commit).symlink_to(tmp_path / "propara")
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    monkeypatch.setattr(propara, "URL", f"http://127.0.0.1:{server.server_port}/propara/")
-    monkeypatch.setitem(propara.SHA256, NAME, hashlib.sha256(b"grids").hexdigest())
+    monkeypatch.setattr(public_data, "URL", f"http://127.0.0.1:{server.server_port}/")
+    monkeypatch.setitem(PROPARA.checksums, NAME, hashlib.sha256(b"grids").hexdigest())
     monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / "cache")
     monkeypatch.delenv("DYNAPRO_DATA", raising=False)
     yield path
@@ -30,10 +32,10 @@ def served(tmp_path, monkeypatch):
 
 
 def test_a_download_is_announced_and_happens_once(served, capsys):
-    first = propara.split_path("propara:dev")
+    first = PROPARA.fetch(NAME)
     assert "Downloading" in capsys.readouterr().err
     served.unlink()
-    assert propara.split_path("propara:dev") == first
+    assert PROPARA.fetch(NAME) == first
     assert Path(first).read_text() == "grids"
     assert "Downloading" not in capsys.readouterr().err
 
@@ -42,14 +44,14 @@ def test_a_download_is_announced_and_happens_once(served, capsys):
 def test_a_failed_download_names_both_remedies(served, spoil):
     spoil(served)
     with pytest.raises(InputError, match=r"DYNAPRO_DATA.*dynapro_tiny"):
-        propara.split_path("propara:dev")
+        PROPARA.fetch(NAME)
 
 
 def test_a_local_folder_is_used_and_checked(served, tmp_path, monkeypatch):
     monkeypatch.setenv("DYNAPRO_DATA", str(tmp_path))
-    assert propara.split_path("propara:dev") == str(served)
+    assert PROPARA.fetch(NAME) == str(served)
     with pytest.raises(InputError, match=r"DYNAPRO_DATA.*train\.tsv.*dynapro_tiny"):
-        propara.split_path("propara:train")
+        PROPARA.fetch(GRIDS.format("train"))
     served.write_text("other")
     with pytest.raises(InputError, match="differs from the published"):
-        propara.split_path("propara:dev")
+        PROPARA.fetch(NAME)
