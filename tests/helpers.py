@@ -17,6 +17,11 @@ from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, Timeline
 ROOT = Path(__file__).parent.parent
 CONFIGS, FIXTURES = ROOT / "training_configs", ROOT / "fixtures"
 PROCEDURES = FIXTURES / "procedures.jsonl"
+ATTRIBUTES = [
+    {"name": "location", "question": "Where is {entity}?"},
+    {"name": "temperature", "question": "How hot is {entity}?", "classes": ["hot", "cold"]},
+    {"name": "owner", "question": "Who has {entity}?"},
+]
 
 
 class Result(NamedTuple):
@@ -67,6 +72,11 @@ def untrained(config="dynapro_tiny", **overrides):
     params = Params.from_file(CONFIGS / f"{config}.jsonnet", overrides)
     reader = DatasetReader.from_params(params.get("validation_dataset_reader") or params["dataset_reader"])
     return reader, Model.from_params(params["model"], vocab=Vocabulary.empty())
+
+
+def tracking(attributes, reader="dataset_reader"):
+    """The overrides that declare these attributes."""
+    return {"model.attributes": attributes, f"{reader}.attributes": attributes}
 
 
 def tensors(reader, procedures):

@@ -1,6 +1,12 @@
 // What the configs of all models share.
 {
   location: { name: 'location', question: 'Where is {entity}?' },
+  conditions: [
+    { name: 'temperature', question: 'How hot is {entity}?', classes: ['hot', 'warm', 'cool', 'cold'] },
+    { name: 'cleanness', question: 'How clean is {entity}?', classes: ['clean', 'dirty'] },
+    { name: 'wetness', question: 'How wet is {entity}?', classes: ['wet', 'dry'] },
+    { name: 'fullness', question: 'How full is {entity}?', classes: ['full', 'empty'] },
+  ],
 
   propara: { train_data_path: 'propara:train', validation_data_path: 'propara:dev' },
 

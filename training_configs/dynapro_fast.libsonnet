@@ -18,6 +18,7 @@ common.run {
     state_encoder: part { encoder: { type: 'bilstm', hidden_size: run.dim / 2 } },
     transition_crf: part,
     place_head: part { key_dim: 64 },
+    value_head: part,
   },
   data_loader: { batch_sampler: { type: 'bucket', batch_size: 4, sorting_keys: ['readings'], padding_noise: 0.15 } },
   trainer+: {

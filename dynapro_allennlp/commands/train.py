@@ -1,17 +1,23 @@
 """`allennlp train`, with a default folder that is never overwritten unasked."""
 
 import argparse
+import json
 import shutil
-import warnings
 from pathlib import Path
+from typing import Any
 
 from allennlp.commands.train import Train, train_model_from_args
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.params import parse_overrides
 from overrides import overrides
 
 from dynapro_allennlp.commands.subcommand import handle_with, in_place_of, option
-from dynapro_allennlp.errors import InputError, Origin
+from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.formats.reading import one_split
+from dynapro_allennlp.framework.compatibility import hide_deprecations
+from dynapro_allennlp.procedure.inference import count_values
+from dynapro_allennlp.procedure.labels import FROM_TRAINING_DATA
 
 
 @in_place_of("train")
@@ -28,7 +34,7 @@ class TrainIntoRuns(Train):
 def _train(args: argparse.Namespace) -> None:
     run = Path(args.serialization_dir or Path("runs", Path(args.param_path).stem))
     args.serialization_dir = str(run)
-    _check_config(args.param_path, args.overrides)
+    config = _read_config(args.param_path, args.overrides)
     if run.is_dir() and any(run.iterdir()):
         if not all((run / name).is_file() for name in ("config.json", "meta.json")):
             raise InputError(f"{run} holds files that are no training run; choose another folder with -s FOLDER.")
@@ -37,7 +43,8 @@ def _train(args: argparse.Namespace) -> None:
                 f"{run} holds an earlier run; add --recover to resume it, -s FOLDER to start anew elsewhere, "
                 "or --force to delete it and start anew."
             )
-    warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp")  # Of torch calls that it alone makes.
+    hide_deprecations()
+    args.overrides = _with_classes(config, args.overrides)
     try:
         train_model_from_args(args)
     except (InputError, ConfigurationError):
@@ -50,9 +57,9 @@ def _train(args: argparse.Namespace) -> None:
         print(f"The trained model is {run / 'model.tar.gz'}")
 
 
-def _check_config(path: str, overrides: str) -> None:
+def _read_config(path: str, overrides: str) -> dict[str, Any]:
     try:
-        Params.from_file(path, overrides)
+        return Params.from_file(path, overrides).as_dict(quiet=True)
     except FileNotFoundError:
         raise InputError(
             "there is no such config; give one such as those in training_configs/.", Origin(path)
@@ -61,3 +68,23 @@ def _check_config(path: str, overrides: str) -> None:
         raise InputError(
             f"{' '.join(str(error).split())}; correct the config or its overrides.", Origin(path)
         ) from None
+
+
+def _with_classes(config: dict[str, Any], overrides: str) -> str:
+    """Adds overrides that list the classes which the config leaves to the data, so that the archive has them."""
+    if FROM_TRAINING_DATA not in json.dumps(config):
+        return overrides
+    source = config["train_data_path"]
+    values, merged = count_values(one_split(source)), parse_overrides(overrides)
+
+    def filled(attribute: dict[str, Any]) -> dict[str, Any]:
+        if attribute.get("classes") != FROM_TRAINING_DATA:
+            return attribute
+        if not values.get(attribute["name"]):
+            raise InputError(f"no label gives {quote(attribute['name'])} a value; track another.", Origin(source))
+        return attribute | {"classes": sorted(values[attribute["name"]])}
+
+    for key in config.keys() & {"model", "dataset_reader", "validation_dataset_reader"}:
+        merged = {name: value for name, value in merged.items() if not f"{name}.".startswith(f"{key}.")}
+        merged[key] = config[key] | {"attributes": list(map(filled, config[key]["attributes"]))}
+    return json.dumps(merged)

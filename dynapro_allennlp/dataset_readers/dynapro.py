@@ -1,13 +1,14 @@
 """Equation 2: one context for each entity, attribute and step."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 import numpy as np
 from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
 from overrides import overrides
 
+from dynapro_allennlp.dataset_readers.context import Context
 from dynapro_allennlp.dataset_readers.procedure_reader import ProcedureReader
 from dynapro_allennlp.dataset_readers.tokenizer import Pieces
 from dynapro_allennlp.errors import quote
@@ -47,11 +48,15 @@ class DynaProReader(ProcedureReader):
     """An instance holds all of a procedure's contexts, or with `single_contexts` one, as the paper trains.
 
     Only whole procedures can be decoded and scored, so validation needs a reader without `single_contexts`.
+    Without `class_tokens`, the input does not list the attribute's own classes, which may be too many to fit.
     """
 
-    def __init__(self, single_contexts: bool = False, **kwargs: Any) -> None:
+    def __init__(
+        self, single_contexts: bool = False, context: Optional[Context] = None, class_tokens: bool = True, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
-        self._single_contexts = single_contexts
+        self._single_contexts, self._lists_classes = single_contexts, class_tokens
+        self._context = context or Context()
 
     @overrides(check_signature=False)
     def text_to_instance(self, procedure: Procedure) -> Instance:
@@ -81,19 +86,23 @@ class DynaProReader(ProcedureReader):
         for entity, attribute, gold in self._tracks(text.procedure):
             question = self.tokenizer.ids(attribute.ask(" or ".join(Entity(entity).aliases)))
             class_ids, classes = self._class_tokens(attribute)
-            whole = self.tokenizer.frame(question, np.concatenate([class_ids, text.pieces.ids]))
-            if len(whole.ids) > self.tokenizer.max_length:
-                raise text.procedure.error(
-                    f"takes {len(whole.ids):,} tokens with the question about {quote(entity)}, and the encoder reads "
-                    f"{self.tokenizer.max_length}; split it into shorter procedures"
+            for step in range(1, len(text.procedure.steps) + 1):
+                more, seen = self._context.of(text.pieces, step)
+                end = text.pieces.step_ends[seen - 1]
+                ids, type_ids, start = self.tokenizer.frame(
+                    [*question, *more], np.concatenate([class_ids, text.pieces.ids[:end]])
                 )
-            text_start = whole.start + len(class_ids)
-            for step, end in enumerate(text.pieces.step_ends, 1):
-                ids, type_ids, start = self.tokenizer.frame(question, whole.ids[whole.start : text_start + end])
+                needed = len(ids) + len(text.pieces.ids) - end
+                if needed > self.tokenizer.max_length:
+                    raise text.procedure.error(
+                        f"takes {needed:,} tokens with the question about {quote(entity)}, and the encoder reads "
+                        f"{self.tokenizer.max_length}; split it into shorter procedures, or use dynapro_fast"
+                    )
+                text_start = start + len(class_ids)
                 token_classes = np.full(len(ids), OTHER)
                 token_classes[start:text_start] = classes
                 token_classes[text_start : text_start + end] = self.labels.classes.index(SPAN)
-                states = [self._state_label(text, attribute, gold, k, step, text_start) for k in (step - 1, step)]
+                states = [self._state_label(text, attribute, gold, k, seen, text_start) for k in (step - 1, step)]
                 transition = gold.transitions[step - 1].type
                 yield _Context(
                     ids,
@@ -109,7 +118,7 @@ class DynaProReader(ProcedureReader):
         pieces = [
             (piece, self.labels.classes.index(name))
             for name in self.labels.classes_of(attribute)
-            if name != SPAN
+            if name in _CLASS_WORDS or (self._lists_classes and name != SPAN)
             for piece in self.tokenizer.ids(f" {_CLASS_WORDS.get(name, name)}")
         ]
         return [piece for piece, _ in pieces], [index for _, index in pieces]
@@ -122,7 +131,11 @@ class DynaProReader(ProcedureReader):
         if value is None:
             return IGNORED, IGNORED, IGNORED
         if attribute.classes or value in (NOWHERE, UNKNOWN):
-            return self._class_label(text.procedure, attribute, value), IGNORED, IGNORED
+            number = self._class_number(text.procedure, attribute, value)
+            label = (
+                IGNORED if number == IGNORED else self.labels.classes.index(self.labels.classes_of(attribute)[number])
+            )
+            return label, IGNORED, IGNORED
         seen = [span for span in text.words.find(value) if text.words.step[span.first] < step]
         if not seen:  # Named only later, or never.
             return self.labels.classes.index(UNKNOWN), IGNORED, IGNORED

@@ -1,22 +1,23 @@
-"""One encoder input for each window of a procedure, whatever its entities."""
+"""One encoder input for each window of a procedure, whatever its entities and attributes."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
+from more_itertools import batched
 from overrides import overrides
 
-from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, UNKNOWN_PLACE, Passage, Reading, Row
+from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, Passage, Reading, Row
 from dynapro_allennlp.dataset_readers.procedure_reader import ProcedureReader
+from dynapro_allennlp.dataset_readers.row_labels import class_labels, location_labels, span_labels
 from dynapro_allennlp.dataset_readers.tokenizer import Pieces
 from dynapro_allennlp.dataset_readers.windows import Window, windows
-from dynapro_allennlp.errors import InputError, quote
-from dynapro_allennlp.procedure import CREATE, LOCATION, MOVE, NOWHERE, UNKNOWN, Entity, Procedure, Timeline
-from dynapro_allennlp.procedure.labels import IGNORED, TRANSITIONS
+from dynapro_allennlp.procedure import Attribute, Procedure, Timeline
 from dynapro_allennlp.procedure.mentions import HEAD, mention_levels
 from dynapro_allennlp.procedure.words import ARTICLES, Words
 
@@ -35,13 +36,7 @@ class DynaProFastReader(ProcedureReader):
 
     def __init__(self, window: int = 192, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        attributes = self.labels.attributes
-        if [(attribute.name, list(attribute.classes)) for attribute in attributes] != [(LOCATION, [])]:
-            raise InputError(
-                f"the attributes are {quote([attribute.name for attribute in attributes])} and dynapro_fast tracks "
-                "only location, as spans; declare that alone, or use the model 'dynapro'."
-            )
-        self._question = self.tokenizer.ids(attributes[0].ask("it"))
+        self._question = self.tokenizer.ids(self.labels.attributes[0].ask("it"))
         self._room = self.tokenizer.max_length - len(self.tokenizer.frame(self._question, []).ids)
         self._window = min(window, self._room)
 
@@ -52,12 +47,22 @@ class DynaProFastReader(ProcedureReader):
         if not len(words):
             raise procedure.error("has no words; give its steps")
         passages = list(self._passages(procedure, words))
-        rows = [
-            Row(index, passage, mentions, *_labels(gold, words, passage))
-            for index, (entity, _, gold) in enumerate(tracks)
-            for passage, mentions in _mentions_by_passage(mention_levels(words, Entity(entity)), passages)
-        ]
+        rows = []
+        for index, own in enumerate(batched(tracks, len(self.labels.attributes))):
+            labellers = [self._labeller(procedure, words, *track[1:]) for track in own] if procedure.timelines else []
+            for passage, mentions in _mentions_by_passage(mention_levels(words, procedure.entities[index]), passages):
+                labels = np.stack([label(passage) for label in labellers], 1) if labellers else None
+                rows.append(Row(index, passage, mentions, labels))
         return Instance({"readings": _ReadingField(Reading(procedure, words, passages, rows))})
+
+    def _labeller(
+        self, procedure: Procedure, words: Words, attribute: Attribute, gold: Timeline
+    ) -> Callable[[Passage], np.ndarray]:
+        if attribute.classes:
+            return partial(
+                class_labels, [self._class_number(procedure, attribute, state.value) for state in gold.states]
+            )
+        return partial(location_labels if attribute.is_place else span_labels, gold, words)
 
     def _passages(self, procedure: Procedure, words: Words) -> Iterator[Passage]:
         pieces = self.tokenizer.pieces(words)
@@ -114,24 +119,3 @@ def _mentions_by_passage(levels: dict[int, int], passages: list[Passage]) -> Ite
         mentions = np.zeros(len(passages[index].words), dtype=np.int64)
         mentions[list(found[index])] = list(found[index].values())
         yield passages[index], mentions
-
-
-def _labels(gold: Timeline, words: Words, passage: Passage) -> tuple[int, np.ndarray, np.ndarray]:
-    steps = passage.window.steps
-    values = [state.value for state in gold.states[steps.start : steps.stop + 1]]
-    kinds = [transition.type for transition in gold.transitions[steps.start : steps.stop]]
-    transitions = [IGNORED if kind is None else TRANSITIONS.index(kind) for kind in kinds]
-    places = [
-        _place_label(value, words, passage) if value and kind in (CREATE, MOVE) else IGNORED
-        for value, kind in zip(values, [CREATE, *kinds], strict=True)
-    ]
-    return IGNORED if values[0] is None else int(values[0] != NOWHERE), np.array(transitions), np.array(places)
-
-
-def _place_label(value: str, words: Words, passage: Passage) -> int:
-    if value in (NOWHERE, UNKNOWN):
-        return UNKNOWN_PLACE if value == UNKNOWN else IGNORED
-    for first, last in words.find(value):
-        if first in passage.words and last - first < MAX_PLACE_WORDS:
-            return int(passage.places[first - passage.words.start, last - first]) or IGNORED
-    return IGNORED

@@ -31,14 +31,10 @@ class Passage:
 
 
 class Row(NamedTuple):
-    """Labels are IGNORED where there are none."""
-
     entity: int
     passage: Passage
     mentions: np.ndarray  # (words,)
-    exists_label: int  # Before the passage's first step.
-    transition_labels: np.ndarray  # (steps,)
-    place_labels: np.ndarray  # (steps + 1,): at the start, and where a step gives the entity a new place.
+    labels: np.ndarray | None  # (steps + 1, attributes, 3), as row_labels.py makes them
 
 
 class Reading(NamedTuple):

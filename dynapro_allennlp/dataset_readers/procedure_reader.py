@@ -2,35 +2,53 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from typing import Any, Dict, List
+from typing import Any, Dict, List, Optional
 
 from allennlp.data import DatasetReader, Instance, Tokenizer
 from overrides import overrides
 
+from dynapro_allennlp.dataset_readers.selection import Selection
 from dynapro_allennlp.dataset_readers.tokenizer import WordPieceTokenizer
-from dynapro_allennlp.errors import InputError, quote
-from dynapro_allennlp.formats.reading import read_procedures
+from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.formats.reading import one_split
 from dynapro_allennlp.procedure import Attribute, Procedure, Timeline
-from dynapro_allennlp.procedure.labels import Labels
+from dynapro_allennlp.procedure.labels import IGNORED, Labels
 
 logger = logging.getLogger(__name__)
 
 
 class ProcedureReader(DatasetReader):
-    """Reads labelled procedures in any of our formats, or a ProPara split such as `propara:dev`."""
+    """Reads labelled procedures in any of our formats, or a split such as `propara:dev`.
 
-    def __init__(self, tokenizer: Tokenizer, attributes: List[Dict[str, Any]], **kwargs: Any) -> None:
+    A label outside an attribute's classes is refused, unless `open_classes` lets it pass with no loss.
+    """
+
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        attributes: List[Dict[str, Any]],
+        selection: Optional[Selection] = None,
+        open_classes: bool = False,
+        **kwargs: Any,
+    ) -> None:
         # Workers share out whole procedures, which are what the scores count.
         super().__init__(manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs)
         if not isinstance(tokenizer, WordPieceTokenizer):
             raise InputError(f"the reader's tokenizer is a {type(tokenizer).__name__}; use the type 'word_pieces'.")
         self.tokenizer = tokenizer
         self.labels = Labels(attributes)
+        self._selection, self._open_classes = selection, open_classes
+        self._class_numbers = {
+            attribute.name: {name.lower(): number for number, name in enumerate(self.labels.classes_of(attribute))}
+            for attribute in self.labels.attributes
+        }
 
     @overrides
     def _read(self, file_path: Any) -> Iterable[Instance]:
         tracked = [attribute.name for attribute in self.labels.attributes]
-        procedures = read_procedures(file_path)
+        procedures = (self._selection or list)(one_split(file_path))
+        if not procedures:
+            raise InputError("the reader's selection leaves no procedure; change it.", Origin(str(file_path)))
         if unused := sorted({timeline.attribute for p in procedures for timeline in p.timelines} - {*tracked}):
             logger.warning("%s has labels for %s, which the config's attributes leave out.", file_path, quote(unused))
         for procedure in self.shard_iterable(procedures):
@@ -57,9 +75,10 @@ class ProcedureReader(DatasetReader):
                 timelines = gold.get((entity.name, attribute.name))
                 yield entity.name, attribute, timelines.pop() if timelines else blank
 
-    def _class_label(self, procedure: Procedure, attribute: Attribute, value: str) -> int:
-        classes = self.labels.classes_of(attribute)
-        for name in classes:
-            if name.lower() == value.lower():
-                return self.labels.classes.index(name)
-        raise procedure.error(f"has the {attribute.name} {quote(value)}; use one of {quote(classes)}")
+    def _class_number(self, procedure: Procedure, attribute: Attribute, value: str | None) -> int:
+        """The value's position among nowhere, unknown and the attribute's own classes."""
+        number = IGNORED if value is None else self._class_numbers[attribute.name].get(value.lower())
+        if number is None and not self._open_classes:
+            classes = self.labels.classes_of(attribute)
+            raise procedure.error(f"has the {attribute.name} {quote(value)}; use one of {quote(classes)}")
+        return IGNORED if number is None else number

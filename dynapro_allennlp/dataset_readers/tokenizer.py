@@ -32,12 +32,12 @@ class Framed(NamedTuple):
 
 @Tokenizer.register("word_pieces")
 class WordPieceTokenizer(Tokenizer):
-    """`model_name` is a hub name or a folder. `max_length` is the most tokens that the encoder takes."""
+    """`model_name` is a hub name, a folder or an archive. `max_length` is the most tokens that the encoder takes."""
 
     def __init__(self, model_name: str, max_length: int = 512, serialization_dir: Optional[str] = None) -> None:
         self.max_length = max_length
         self._tokenizer = tokenizers.Tokenizer.from_str(
-            kept_text(serialization_dir, "tokenizer.json", lambda: _fetch(model_name))
+            kept_text(serialization_dir, "tokenizer.json", model_name, lambda: _fetch(model_name))
         )
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()

@@ -1,7 +1,7 @@
 """Makes AllenNLP's archives of our models self-contained, versioned and free of pickles.
 
 AllenNLP still packs and loads them. The layout is its own, with `weights.th` in the safetensors format, plus the
-folder `encoder/` and `dynapro.json`. Archives of other plugins' models are left as AllenNLP makes them.
+folder `encoder/` and `dynapro.json`. Archives of other plugins' models hold what AllenNLP gives them.
 """
 
 import json
@@ -11,9 +11,10 @@ import tarfile
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial, update_wrapper
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -34,6 +35,8 @@ def mend(archival: Any) -> None:
     """Called with `allennlp.models.archival` before any other module has taken names from it."""
     archival.archive_model = update_wrapper(partial(_archive_model, archival.archive_model), archival.archive_model)
     archival.extracted_archive = _extracted_archive
+    # Deflating weights saves under a tenth of their size, and costs half a minute to pack and seconds at every load.
+    archival.tarfile = SimpleNamespace(open=partial(tarfile.open, compresslevel=0))
 
 
 def _archive_model(
@@ -58,28 +61,40 @@ def _archive_model(
 
 
 @contextmanager
+def _opened(path: PathLike) -> Iterator[tarfile.TarFile]:
+    try:
+        with tarfile.open(path, "r:gz") as archive:
+            yield archive
+    except (tarfile.TarError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"this is not a whole model archive ({error}); give the model.tar.gz that training wrote.",
+            Origin(str(path)),
+        ) from None
+
+
+def read_member(path: PathLike, name: str) -> str:
+    """The text of one file of an archive."""
+    with _opened(path) as archive:
+        for member in archive:
+            if member.name == name and member.isfile() and (file := archive.extractfile(member)):
+                return file.read().decode()
+        raise tarfile.ReadError(f"it has no {name}")
+
+
+@contextmanager
 def _extracted_archive(resolved_archive_file: PathLike, cleanup: bool = True) -> Iterator[str]:
     """As AllenNLP's, but nothing is written outside the folder, and a damaged archive is named as such."""
-    folder = tempfile.mkdtemp()
-    try:
-        with tarfile.open(resolved_archive_file, "r:gz") as archive:
+    with ExitStack() as stack:
+        folder = tempfile.mkdtemp()
+        stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        with _opened(resolved_archive_file) as archive:
             archive.extractall(folder, filter="data")
-        if not Path(folder, "config.json").is_file():
-            raise tarfile.ReadError("it has no config.json")
+            if not Path(folder, "config.json").is_file():
+                raise tarfile.ReadError("it has no config.json")
         _check_version(Path(folder), Origin(str(resolved_archive_file)))
-    except BaseException as error:
-        shutil.rmtree(folder, ignore_errors=True)
-        if isinstance(error, tarfile.TarError | EOFError | zlib.error):
-            raise InputError(
-                f"this is not a whole model archive ({error}); give the model.tar.gz that training wrote.",
-                Origin(str(resolved_archive_file)),
-            ) from None
-        raise
-    try:
+        if not cleanup:
+            stack.pop_all()
         yield folder
-    finally:
-        if cleanup:
-            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _check_version(folder: Path, origin: Origin) -> None:

@@ -1,5 +1,6 @@
 """What the import hook does around the import of single AllenNLP modules."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.abc import Loader
@@ -33,6 +34,11 @@ _AFTER_IMPORT: dict[str, Callable[[Any], object]] = {
     # AllenNLP parses its command line before it loads plugins, so our commands cannot wait for that.
     "allennlp.commands": lambda _: import_module("dynapro_allennlp.commands"),
 }
+
+
+def hide_deprecations() -> None:
+    """Of the torch calls that AllenNLP alone makes."""
+    warnings.filterwarnings("ignore", category=FutureWarning, module="allennlp")
 
 
 class _PlaceholderLoader(Loader):

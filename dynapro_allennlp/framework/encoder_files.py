@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from dynapro_allennlp.atomic import replacing
 from dynapro_allennlp.errors import InputError
-from dynapro_allennlp.framework.archive import ENCODER_FOLDER
+from dynapro_allennlp.framework.archive import ENCODER_FOLDER, read_member
 
 
-def kept_text(serialization_dir: str | None, name: str, fetch: Callable[[], str]) -> str:
-    """The text of a file that the run or archive keeps. The first time, `fetch` gives it."""
+def kept_text(serialization_dir: str | None, name: str, model_name: str, fetch: Callable[[], str]) -> str:
+    """The text of a file that the run or archive keeps. The first time, `fetch` gives it, or the archive named."""
+    if Path(model_name).is_file():
+        fetch = partial(read_member, model_name, f"{ENCODER_FOLDER}/{name}")
     if serialization_dir is None:
         return fetch()
     path = Path(serialization_dir, ENCODER_FOLDER, name)

@@ -61,7 +61,7 @@ class DynaPro(ProcedureModel):
         self.embedder = embedder
         self.class_head = class_head.construct(input_dim=dim, classes=len(labels.classes))
         self.span_head = span_head.construct(input_dim=dim)
-        self.attribute_aware = attribute_aware.construct(input_dim=dim)
+        self.attribute_aware = attribute_aware.construct(input_dim=dim, classes=len(labels.classes))
         self.transition_head = transition_head.construct(input_dim=dim, aware_dim=self.attribute_aware.output_dim)
         self.decoder = decoder
         self._max_span_pieces = max_span_pieces
@@ -111,9 +111,9 @@ class DynaPro(ProcedureModel):
         with mixed_precision(token_ids.device, enabled=self.training):
             # Equation 2. (batch, tokens, dim)
             tokens = self.embedder(token_ids, type_ids, mask)
-            classes = self.class_head(tokens, mask, self.allowed_classes[attributes])
             # Class tokens share the span distribution with the text, or equation 5 would zero them.
             spans = self.span_head(tokens, token_classes >= 0)
+            classes = self.class_head(tokens, token_classes, spans, self.allowed_classes[attributes])
             aware = self.attribute_aware(tokens, token_classes, classes, spans)
             transitions = self.transition_head(tokens, aware, mask, self.allowed_transitions[attributes])
         return Distributions(classes, spans, transitions)

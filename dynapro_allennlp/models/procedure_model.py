@@ -62,6 +62,7 @@ class ProcedureModel(Model):
         """As AllenNLP's, but it unpickles nothing and does not fetch the pretrained weights that it would replace."""
         params = config["model"]
         params["embedder"]["weights"] = "archived"
+        params.pop("start_from", None)
         model = Model.from_params(params, vocab=Vocabulary.empty(), serialization_dir=str(serialization_dir))
         # With `assign`, which AllenNLP's method lacks, the weights are never in memory twice.
         weights = read_weights(weights_file or Path(serialization_dir, "best.th"))

@@ -28,3 +28,40 @@ class AttributeAwareRepresentation(torch.nn.Module, Registrable):
 
 
 AttributeAwareRepresentation.register("weighted")(AttributeAwareRepresentation)
+
+
+@AttributeAwareRepresentation.register("class_vectors")
+class ExpectedClassVector(AttributeAwareRepresentation):
+    """For classes that have no tokens to weight: each has a vector, and every token gets their expectation."""
+
+    def __init__(self, classes: int, dim: int) -> None:
+        super().__init__(dim)
+        self.output_dim = 2 * dim
+        self.vectors = torch.nn.Parameter(torch.randn(classes, dim))
+
+    @overrides
+    def forward(
+        self, tokens: torch.Tensor, token_classes: torch.Tensor, classes: torch.Tensor, spans: torch.Tensor
+    ) -> torch.Tensor:
+        return (classes.exp() @ self.vectors).flatten(1)[:, None].expand(-1, tokens.size(1), -1).to(tokens.dtype)
+
+
+@AttributeAwareRepresentation.register("cls")
+class ClsVector(AttributeAwareRepresentation):
+    """Every token gets the first token's vector, whatever the heads predict."""
+
+    def __init__(self, input_dim: int) -> None:
+        super().__init__(input_dim)
+        self.output_dim = input_dim
+
+    @overrides
+    def forward(
+        self, tokens: torch.Tensor, token_classes: torch.Tensor, classes: torch.Tensor, spans: torch.Tensor
+    ) -> torch.Tensor:
+        return tokens[:, :1, : self.output_dim].expand(-1, tokens.size(1), -1)
+
+
+@AttributeAwareRepresentation.register("none")
+class NoRepresentation(ClsVector):
+    def __init__(self) -> None:
+        super().__init__(input_dim=0)

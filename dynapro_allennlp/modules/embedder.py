@@ -14,7 +14,7 @@ from dynapro_allennlp.framework.encoder_files import fetching, kept_text
 
 @TokenEmbedder.register("transformer_encoder")
 class TransformerEmbedder(TokenEmbedder):
-    """`model_name` is a hub name or a folder.
+    """`model_name` is a hub name, a folder, or an archive whose encoder's config to take.
 
     `weights` is `pretrained`, `random`, or `archived`, which leaves them unset for an archive to fill.
     `config` overrides settings of the encoder's own config.
@@ -30,7 +30,10 @@ class TransformerEmbedder(TokenEmbedder):
         super().__init__()
         with fetching(model_name):
             kept = kept_text(
-                serialization_dir, "config.json", lambda: AutoConfig.from_pretrained(model_name).to_json_string(False)
+                serialization_dir,
+                "config.json",
+                model_name,
+                lambda: AutoConfig.from_pretrained(model_name).to_json_string(False),
             )
             settings = AutoConfig.for_model(**json.loads(kept) | (config or {}))
             if weights == "random":

@@ -1,4 +1,4 @@
-"""Where an entity is at the start, and where each step would put it."""
+"""Which span is an attribute's value at the start, and which each step would give it. For location, the place."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from overrides import overrides
 from torch.nn.functional import pad
 
 from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS
-from dynapro_allennlp.modules.row_batch import RowBatch
+from dynapro_allennlp.modules.branch import Encoded
 from dynapro_allennlp.procedure.labels import IGNORED
 
 _STEPS_BACK, _STEPS_AHEAD = 6, 4  # Farther steps share one bias.
@@ -47,7 +47,8 @@ class PlaceHead(torch.nn.Module, FromParams):
         self.start_query, self.step_query = (torch.nn.Linear(dim, sum(self._parts)) for _ in range(2))
 
     @overrides(check_signature=False)
-    def forward(self, states: torch.Tensor, words: torch.Tensor, batch: RowBatch) -> Places:
+    def forward(self, encoded: Encoded) -> Places:
+        words, states, batch = encoded
         states = self.dropout(states)
         asked = torch.cat([self.start_query(states[:, :1]), self.step_query(states[:, 1:])], 1)
         queries, unknown, by_width, by_distance = asked.split(self._parts, -1)

@@ -17,17 +17,16 @@ class RowBatch(NamedTuple):
     mentions: torch.Tensor  # (rows, words)
     places: torch.Tensor  # (rows, words, widths)
     step_mask: torch.Tensor  # (rows, steps)
-    exists_labels: torch.Tensor  # (rows,)
-    transition_labels: torch.Tensor  # (rows, steps)
-    place_labels: torch.Tensor  # (rows, steps + 1)
+    labels: torch.Tensor  # (rows, steps + 1, attributes, 3), or empty
 
     @classmethod
     def of(cls, rows: Sequence[Row], words: torch.Tensor, starts: Mapping[Passage, int]) -> "RowBatch":
         """`words` holds the vectors of many passages, each from its index in `starts`."""
-        steps = np.array([len(row.transition_labels) for row in rows])
+        steps = np.array([len(row.passage.window.steps) for row in rows])
         positions = np.array([starts[row.passage] for row in rows])[:, None] + np.arange(
             max(len(r.mentions) for r in rows)
         )
+        labels = [row.labels for row in rows if row.labels is not None]
         index, *tensors = (
             torch.from_numpy(array).to(words.device)
             for array in (
@@ -36,9 +35,7 @@ class RowBatch(NamedTuple):
                 padded([row.mentions for row in rows], 0),
                 padded([row.passage.places for row in rows], 0),
                 np.arange(steps.max()) < steps[:, None],
-                np.array([row.exists_label for row in rows]),
-                padded([row.transition_labels for row in rows], IGNORED),
-                padded([row.place_labels for row in rows], IGNORED),
+                padded(labels, IGNORED) if labels else np.zeros(0, dtype=np.int64),
             )
         )
         return cls(torch.nn.functional.embedding(index, words), *tensors)

@@ -22,6 +22,7 @@ _PHASES = {
     "created and moved": {MOVE: "created and moved", DESTROY: "gone"},
     "gone": {CREATE: "created"},
 }
+_ABSENT = [CREATE in exits for exits in _PHASES.values()]
 _IMPOSSIBLE = -1e9
 _PRIOR_SCALE = 3  # So few weights would otherwise learn too slowly beside the rest.
 
@@ -33,7 +34,7 @@ class TransitionScores(NamedTuple):
     steps: torch.Tensor  # (rows, steps, kinds)
 
     def only(self, exists: torch.Tensor, kinds: torch.Tensor) -> "TransitionScores":
-        """Rules out whatever contradicts these labels."""
+        """Rules out whatever contradicts the labels of the start's existence and of the transitions."""
         return TransitionScores(*map(_only, self, (exists, kinds)))
 
 
@@ -69,8 +70,13 @@ class TransitionCrf(torch.nn.Module, FromParams):
         self, scores: TransitionScores, mask: torch.Tensor, exists: torch.Tensor, kinds: torch.Tensor
     ) -> torch.Tensor:
         """Minus the log-probability of all timelines that agree with the labels, summed over rows."""
-        both = TransitionScores(*map(torch.cat, zip(scores, scores.only(exists, kinds), strict=True)))
-        every, agreeing = self._total(both, mask.repeat(2, 1), lambda options: options.logsumexp(-1)).chunk(2)
+        both = TransitionScores(*map(torch.cat, zip(scores, scores.only(exists[:, 0], kinds), strict=True)))
+        # (rows, steps, phases): a state beside an unlabelled one has no transition to say whether the entity exists.
+        clashes = exists[:, 1:, None] == torch.tensor(_ABSENT, device=exists.device)
+        penalties = _IMPOSSIBLE * pad(clashes.double(), (0, 0, 0, 0, len(clashes), 0))
+        every, agreeing = self._total(both, mask.repeat(2, 1), lambda options: options.logsumexp(-1), penalties).chunk(
+            2
+        )
         return (every - agreeing).sum().float()
 
     def marginals(self, scores: TransitionScores, mask: torch.Tensor) -> TransitionScores:
@@ -88,14 +94,18 @@ class TransitionCrf(torch.nn.Module, FromParams):
             leaves = TransitionScores(*(tensor.detach().requires_grad_() for tensor in scores))
             return TransitionScores(*torch.autograd.grad(self._total(leaves, mask, reduce).sum(), leaves))
 
-    def _total(self, scores: TransitionScores, mask: torch.Tensor, reduce: Reduce) -> torch.Tensor:
+    def _total(
+        self, scores: TransitionScores, mask: torch.Tensor, reduce: Reduce, penalties: torch.Tensor | None = None
+    ) -> torch.Tensor:
         """(rows,): the scores of all consistent timelines, reduced to one."""
         priors = pad(_PRIOR_SCALE * self.change_priors, (1, 0))
         # (rows, phases)
         reached = pad(scores.start.double(), (0, len(_PHASES) - 2), value=_IMPOSSIBLE)
-        for step, real in zip(scores.steps.double().unbind(1), mask.unbind(1), strict=True):
+        for index, (step, real) in enumerate(zip(scores.steps.double().unbind(1), mask.unbind(1), strict=True)):
             # (rows, arcs + 1)
             arcs = pad((reached[:, :, None] + priors + step[:, None]).flatten(1), (0, 1), value=2 * _IMPOSSIBLE)
             options = arcs.index_select(1, self.incoming.flatten()).unflatten(1, self.incoming.shape)
             reached = torch.where(real[:, None], reduce(options), reached)
+            if penalties is not None:
+                reached = reached + penalties[:, index]
         return reduce(reached + _PRIOR_SCALE * self.end_priors)

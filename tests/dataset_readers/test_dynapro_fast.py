@@ -23,8 +23,8 @@ def test_mentions_have_levels(read):
 
 def test_a_place_label_names_every_matching_span(read):
     [row] = read({"water": "?,the cup,moon"}, STEPS).rows
-    assert row.place_labels[[0, 2]].tolist() == [0, IGNORED]
-    assert np.argwhere(row.passage.places == row.place_labels[1]).tolist() == [[6, 0], [10, 0]]
+    assert row.labels[[0, 2], 0, 0].tolist() == [0, IGNORED]
+    assert np.argwhere(row.passage.places == row.labels[1, 0, 0]).tolist() == [[6, 0], [10, 0]]
 
 
 def test_a_long_procedure_is_labelled_in_the_windows_that_mention_the_entity(read):
@@ -32,8 +32,8 @@ def test_a_long_procedure_is_labelled_in_the_windows_that_mention_the_entity(rea
     [row] = reading.rows
     assert len(reading.passages) > 4
     assert row.passage is reading.passages[-1]
-    assert (row.exists_label, row.transition_labels[-2:].tolist()) == (1, [0, 2])
-    assert row.passage.places[-2, 0] == row.place_labels[-1]
+    assert (row.labels[0, 0, 1], row.labels[-2:, 0, 2].tolist()) == (1, [0, 2])
+    assert row.passage.places[-2, 0] == row.labels[-1, 0, 0]
 
 
 def test_a_step_too_long_for_the_encoder_is_refused(read):

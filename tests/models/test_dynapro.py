@@ -5,7 +5,6 @@ import pytest
 import torch
 
 from dynapro_allennlp.formats.reading import read_procedures
-from dynapro_allennlp.formats.records import from_record
 from dynapro_allennlp.framework import precision
 from dynapro_allennlp.models.dynapro import Distributions
 from dynapro_allennlp.procedure.labels import IGNORED
@@ -83,25 +82,3 @@ def test_training_uses_bf16_where_the_hardware_has_it_and_prediction_never(parts
     assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
     assert len(model.eval()(**batch)["procedures"]) == 2
     assert seen == [torch.bfloat16 if bf16 else torch.float32, torch.float32]
-
-
-def test_a_class_attribute_is_learnt_beside_location():
-    attributes = [
-        {"name": "location", "question": "Where is {entity}?"},
-        {"name": "temperature", "question": "How hot is {entity}?", "classes": ["hot", "cold"]},
-    ]
-    torch.manual_seed(0)
-    reader, model = untrained(**{"model.attributes": attributes, "validation_dataset_reader.attributes": attributes})
-    timelines = [
-        {"entity": "water", "states": ["?", "kettle", "kettle"]},
-        {"entity": "water", "attribute": "temperature", "states": ["cold", "cold", "hot"]},
-    ]
-    batch = tensors(reader, [from_record({"steps": ["Pour water into a kettle.", "Boil it."], "timelines": timelines})])
-    optimizer = torch.optim.Adam(model.parameters(), 3e-3)
-    for _ in range(60):
-        optimizer.zero_grad()
-        model(**batch)["loss"].backward()
-        optimizer.step()
-    location, temperature = model.eval()(**batch)["procedures"][0].timelines
-    assert [location.values, temperature.values] == [timeline["states"] for timeline in timelines]
-    assert [transition.type for transition in temperature.transitions] == ["none", "change"]

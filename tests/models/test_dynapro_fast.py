@@ -12,7 +12,7 @@ from dynapro_allennlp.formats.records import from_record
 from dynapro_allennlp.framework import precision
 from dynapro_allennlp.predictors.procedure_predictor import ProcedurePredictor
 from dynapro_allennlp.procedure import Entity, Timeline
-from tests.helpers import PROCEDURES, assert_same_tracking, tensors, untrained
+from tests.helpers import ATTRIBUTES, PROCEDURES, assert_same_tracking, tensors, tracking, untrained
 
 GOLD = read_procedures(PROCEDURES)
 FILLER = ["Turn the handle.", "Heat the pan.", "The sun warms the puddle."]
@@ -27,8 +27,9 @@ def load(trained):
 def erratic():
     """Random heads that see events everywhere, in windows of a few steps."""
     torch.manual_seed(0)
-    reader, model = untrained("dynapro_tiny_fast", **{"dataset_reader.window": 12})
-    model.transition_crf.step[-1].weight.data *= 30
+    reader, model = untrained("dynapro_tiny_fast", **{"dataset_reader.window": 12}, **tracking(ATTRIBUTES))
+    for head in (model.heads[0].transition_crf, *model.heads[1:]):
+        head.step[-1].weight.data *= 30
     return ProcedurePredictor(model, reader, precision="fp32")
 
 
@@ -39,11 +40,11 @@ STEP = st.lists(st.sampled_from(["water", "the", "cup", "Cups", "is", ".", "é",
 def test_every_timeline_is_consistent(erratic, steps):
     [tracked] = erratic.track([from_record({"steps": [*steps, "."], "entities": ["water", "cup", "lava"]})])
     for timeline in tracked.timelines:
-        implied = Timeline.from_values("", "location", timeline.values)
+        implied = Timeline.from_values("", timeline.attribute, timeline.values)
         assert [step.type for step in timeline.transitions] == [step.type for step in implied.transitions]
         assert all(0 <= item.confidence <= 1 for item in timeline.states + timeline.transitions)
         for value, step, start, end, _ in timeline.states:
-            assert value in ("-", "?") if step is None else value == tracked.steps[step - 1][start:end]
+            assert value in ("-", "?", "hot", "cold") if step is None else value == tracked.steps[step - 1][start:end]
 
 
 def test_one_encoder_pass_serves_hundreds_of_entities(load):
@@ -103,7 +104,7 @@ def test_bf16_is_the_default_only_where_it_is_fast_and_ignores_the_batch(load, m
 def test_every_trained_weight_gets_a_gradient(device):
     if device == "cuda" and not torch.cuda.is_available():
         pytest.skip("needs a GPU")
-    reader, model = untrained("dynapro_tiny_fast")
+    reader, model = untrained("dynapro_tiny_fast", **tracking(ATTRIBUTES))
     batch = tensors(reader, GOLD[:3])
     model.to(device).train()(**batch)["loss"].backward()
     assert all(weight.grad.isfinite().all() for weight in model.parameters() if weight.requires_grad)

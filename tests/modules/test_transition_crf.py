@@ -46,4 +46,9 @@ def test_it_agrees_with_enumeration(seed, length):
 
     labels = torch.tensor([[2] + [IGNORED] * (STEPS - 1)])
     expected = sum(chance for (_, kinds), chance in chances.items() if kinds[0] == 2)
-    assert (-crf.loss(scores, mask, torch.tensor([IGNORED]), labels)).exp().item() == pytest.approx(expected, rel=1e-4)
+    exists = torch.full((1, STEPS + 1), IGNORED)
+    assert (-crf.loss(scores, mask, exists, labels)).exp().item() == pytest.approx(expected, rel=1e-4)
+
+    exists[0, 1], labels[0, 0] = 0, IGNORED
+    expected = sum(chance for (present, kinds), chance in chances.items() if kinds[0] == (3 if present else 0))
+    assert (-crf.loss(scores, mask, exists, labels)).exp().item() == pytest.approx(expected, rel=1e-4)
