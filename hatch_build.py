@@ -31,6 +31,8 @@ class BundleAllenNlp(BuildHookInterface):
             str(root / "allennlp-2.10.1.dist-info" / "LICENSE"): f"{FOLDER}/LICENSE.allennlp",
             str(root / "hook.pth"): "with_dynapro_allennlp.pth",
         }
+        if version != "editable":  # `dynapro train` starts from the shipped config.
+            build_data["force_include"][str(Path(self.root, "training_configs"))] = "dynapro_allennlp/training_configs"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.scratch.cleanup()

@@ -1,4 +1,4 @@
-"""Scores finished runs of one config on ProPara's dev and test sets, and writes benchmarks/results/NAME.json."""
+"""Scores finished runs of one config on its dev and test sets, and writes benchmarks/results/NAME.json."""
 
 import argparse
 import json
@@ -13,10 +13,8 @@ from benchmarks import provenance
 from benchmarks.calibration import calibration
 from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.scoring.bootstrap import interval, resampled_f1
-from dynapro_allennlp.scoring.pairing import Pair, pair_by_id
+from dynapro_allennlp.scoring.pairing import Pair
 from dynapro_allennlp.scoring.scores import score
-
-SPLITS = ("dev", "test")
 
 
 def main() -> None:
@@ -27,28 +25,42 @@ def main() -> None:
     parser.add_argument("--overrides", default="{}", help="JSON, applied to each archive as it loads")
     parser.add_argument("--commit", help="the commit that trained the runs (default: HEAD)")
     args = parser.parse_args()
-    overrides = json.loads(args.overrides)
-    runs = [_score_run(run, overrides) for run in args.runs]
+    command = f"allennlp train {args.config}"
+    provenance.write(args.name or args.config.stem, command, record(args.runs, json.loads(args.overrides)), args.commit)
+
+
+def record(folders: Sequence[Path], overrides: dict[str, Any]) -> dict[str, Any]:
+    config = json.loads((folders[0] / "config.json").read_text())
+    dev = config["validation_data_path"]
+    sources = {"dev": dev} | ({"test": dev.removesuffix("dev") + "test"} if dev.endswith(":dev") else {})
+    runs = [_score_run(folder, overrides, sources) for folder in folders]
     result = {
         **({"overrides": overrides} if overrides else {}),
-        "trained_on": json.loads((args.runs[0] / "config.json").read_text())["train_data_path"],
+        "trained_on": config["train_data_path"],
         "runs": [figures for figures, _ in runs],
-        # Of the mean over seeds, as the paragraphs are resampled.
-        "f1_interval": {split: interval(np.mean([samples[split] for _, samples in runs], 0)) for split in SPLITS},
     }
-    provenance.write(args.name or args.config.stem, f"allennlp train {args.config}", result, args.commit)
+    if dev == "propara:dev":
+        # Of the mean over seeds, as the paragraphs are resampled.
+        result["f1_interval"] = {
+            split: interval(np.mean([resampled_f1(pairs[split]) for _, pairs in runs], 0)) for split in sources
+        }
+    return result
 
 
-def _score_run(run: Path, overrides: dict[str, Any]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def _score_run(
+    run: Path, overrides: dict[str, Any], sources: dict[str, str]
+) -> tuple[dict[str, Any], dict[str, list[Pair]]]:
     config, metrics = (json.loads((run / name).read_text()) for name in ("config.json", "metrics.json"))
-    pairs = _predict(run, overrides, "fp32", SPLITS)
+    pairs = _predict(run, overrides, "fp32", sources)
     figures = {
         "seed": config["random_seed"],
         "epochs": metrics["epoch"] + 1,
         "best_epoch": metrics["best_epoch"] + 1,
-        **{split: score(pairs[split]) for split in SPLITS},
-        "dev_calibration": calibration(pairs["dev"]),
+        **{split: score(pairs[split]) for split in sources},
     }
+    if sources["dev"] != "propara:dev":
+        return figures, pairs
+    figures["dev_calibration"] = calibration(pairs["dev"])
     if not overrides:
         figures["dev_f1_last_epoch"] = metrics["validation_document_f1"]
         prefix = "best_validation_inconsistent_"
@@ -56,14 +68,15 @@ def _score_run(run: Path, overrides: dict[str, Any]) -> tuple[dict[str, Any], di
             figures["dev_inconsistency"] = rates
     if config["model"]["type"] == "dynapro_fast":
         for name in ("bf16", "int8"):
-            figures[f"dev_f1_{name}"] = score(_predict(run, overrides, name, ["dev"])["dev"])["document"]["f1"]
-    return figures, {split: resampled_f1(pairs[split]) for split in SPLITS}
+            dev = _predict(run, overrides, name, {"dev": sources["dev"]})["dev"]
+            figures[f"dev_f1_{name}"] = score(dev)["document"]["f1"]
+    return figures, pairs
 
 
-def _predict(run: Path, overrides: dict[str, Any], precision: str, splits: Sequence[str]) -> dict[str, list[Pair]]:
+def _predict(run: Path, overrides: dict[str, Any], precision: str, sources: dict[str, str]) -> dict[str, list[Pair]]:
     predictor: Any = Predictor.from_path(run / "model.tar.gz", overrides=overrides, precision=precision)
-    gold = {split: read_procedures(f"propara:{split}") for split in splits}
-    return {split: pair_by_id(list(predictor.track(gold[split])), gold[split]) for split in splits}
+    golds = {split: read_procedures(source) for split, source in sources.items()}
+    return {split: list(zip(predictor.track(gold), gold, strict=True)) for split, gold in golds.items()}
 
 
 if __name__ == "__main__":

@@ -3,39 +3,92 @@
 import argparse
 import json
 from collections.abc import Sequence
+from typing import Any
 
-from dynapro_allennlp.errors import InputError, Origin
+from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.exits import plain_exits
 
+DEPENDENCIES_HELP = "score dependencies against this export of the annotated ones (default: derive them from the gold)"
 _SCORE_EXAMPLES = """examples:
   dynapro score predictions.jsonl propara:dev
   dynapro score predictions.tsv answers.tsv --json
   dynapro score new.jsonl propara:dev --against old.jsonl"""
+_TRAIN_EXAMPLES = """examples:
+  dynapro train labelled.jsonl --out my-model
+  dynapro train train.jsonl --dev dev.jsonl --spans owner --out my-model
+  dynapro train colours.jsonl --from my-model/model.tar.gz --out with-colours"""
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="dynapro", description="Tracks entities through the steps of a procedure.")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    score = commands.add_parser(
-        "score",
-        help="score predictions as ProPara's official scripts do",
-        description="Scores predictions as ProPara's official scripts do. Either side may be JSON Lines,\n"
-        "a ProPara grid or a leaderboard file.",
-        epilog=_SCORE_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    score.add_argument("predictions", help="a file, or - for standard input")
-    score.add_argument("gold", help="a file, or propara:train, propara:dev or propara:test")
-    score.add_argument("--json", action="store_true", help="print every figure as a fraction, in JSON")
-    score.add_argument("--interval", action="store_true", help="add a 95%% bootstrap interval for the document F1")
-    score.add_argument("--against", metavar="OTHER", help="add the gain over other predictions, with its interval")
-    score.set_defaults(run=_score)
+    _add_score(commands)
+    _add_train(commands)
     args = parser.parse_args(argv)
     with plain_exits():
         args.run(args)
 
 
+def _command(commands: Any, name: str, summary: str, more: str, examples: str) -> argparse.ArgumentParser:
+    return commands.add_parser(
+        name,
+        help=summary,
+        description=f"{summary[0].upper()}{summary[1:]}.\n{more}",
+        epilog=examples,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+
+
+def _add_score(commands: Any) -> None:
+    more = "Location is scored as ProPara's official scripts do. Either side may be in any of DynaPro's formats."
+    score = _command(commands, "score", "score predictions against gold labels", more, _SCORE_EXAMPLES)
+    score.add_argument("predictions", help="a file, or - for standard input")
+    score.add_argument("gold", help="a file, or a split such as propara:dev or openpi:test")
+    score.add_argument("--json", action="store_true", help="print every figure as a fraction, in JSON")
+    score.add_argument("--interval", action="store_true", help="add a 95%% bootstrap interval for the document F1")
+    score.add_argument("--against", metavar="OTHER", help="add the gain over other predictions, with its interval")
+    score.add_argument("--dependencies", metavar="CSV", help=DEPENDENCIES_HELP)
+    score.set_defaults(run=_score)
+
+
+def _add_train(commands: Any) -> None:
+    more = "The attributes are inferred from the labels. The same command resumes a training that was stopped."
+    train = _command(commands, "train", "train a model on your own labelled procedures", more, _TRAIN_EXAMPLES)
+    train.add_argument("data", help="labelled procedures, such as JSON Lines with timelines")
+    train.add_argument("--out", required=True, metavar="DIR", help="the folder for model.tar.gz, the config and scores")
+    train.add_argument("--dev", help="labelled procedures to score on (default: a fifth of the data is held out)")
+    for kind in ("classes", "spans"):
+        train.add_argument(
+            f"--{kind}",
+            action="append",
+            default=[],
+            type=lambda name: name.strip().lower(),
+            metavar="NAME",
+            help=f"treat this attribute's values as {kind}; may be repeated",
+        )
+    start = train.add_mutually_exclusive_group()
+    start.add_argument("--from", dest="start_from", metavar="ARCHIVE", help="add to a trained dynapro_fast model")
+    start.add_argument("--encoder", help="a hub name or a folder (default: the fast model's)")
+    train.add_argument("--epochs", type=_positive, help="default: from 10 to 50, more for less data")
+    train.add_argument("--seed", type=_positive, default=1, help="of the held-out set and the training (default: 1)")
+    train.add_argument("--force", action="store_true", help="replace an earlier model or training in DIR")
+    train.set_defaults(run=_train)
+
+
+def _positive(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**31):
+        raise argparse.ArgumentTypeError(f"{quote(text)} is not a whole number from 1")
+    return int(text)
+
+
+def _train(args: argparse.Namespace) -> None:
+    from dynapro_allennlp.training.command import train
+
+    train(args)
+
+
 def _score(args: argparse.Namespace) -> None:
+    from dynapro_allennlp.formats.dependency_sheet import read_dependency_sheet
     from dynapro_allennlp.formats.reading import read_procedures
     from dynapro_allennlp.scoring.bootstrap import bootstrap
     from dynapro_allennlp.scoring.pairing import pair_by_id
@@ -44,13 +97,18 @@ def _score(args: argparse.Namespace) -> None:
 
     predictions, gold = read_procedures(args.predictions), read_procedures(args.gold)
     pairs = pair_by_id(predictions, gold)
-    scores = score(pairs)
+    scores = score(pairs, read_dependency_sheet(args.dependencies) if args.dependencies else None)
     if not scores:
         raise InputError(
-            "no entity has all its locations labelled; give a labelled file as the gold.", Origin(args.gold)
+            "this labels no attribute that the predictions have; give a labelled file as the gold.",
+            Origin(args.gold),
+        )
+    if (args.interval or args.against or args.dependencies) and "document" not in scores:
+        raise InputError(
+            "no entity has all its locations on both sides; leave out --interval, --against and --dependencies.",
+            Origin(args.gold),
         )
     if args.interval or args.against:
-        scores["bootstrap"] = bootstrap(
-            pairs, pair_by_id(read_procedures(args.against), gold) if args.against else None
-        )
+        others = pair_by_id(read_procedures(args.against), gold) if args.against else None
+        scores["bootstrap"] = bootstrap(pairs, others)
     print(json.dumps(scores, indent=2) if args.json else score_table(scores))
