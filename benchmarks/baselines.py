@@ -20,7 +20,7 @@ ROBERTA_LARGE = {"hidden_size": 1024, "num_hidden_layers": 24, "num_attention_he
 def paper_predictor() -> ProcedurePredictor:
     """With untrained heads, which cost what trained ones do."""
     params = Params.from_file("training_configs/dynapro_propara.jsonnet")
-    model = Model.from_params(params["model"], vocab=Vocabulary.empty())
+    model: Any = Model.from_params(params["model"], vocab=Vocabulary.empty())
     return ProcedurePredictor(model, DatasetReader.from_params(params["validation_dataset_reader"]))
 
 

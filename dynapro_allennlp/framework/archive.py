@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial, update_wrapper
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -23,10 +24,13 @@ from safetensors.torch import load_file, save_file
 
 from dynapro_allennlp.atomic import replacing
 from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.framework.archive_config import check_config, guard_imports
 
 FORMAT_VERSION = 1
 ENCODER_FOLDER = "encoder"
+MAX_BYTES, _MAX_MEMBERS = 16 * 10**9, 10_000  # Unpacked. A model with a large encoder has 1.5 GB.
 _VERSION_FILE = "dynapro.json"
+_OUR_MEMBERS = ("weights.th", f"{ENCODER_FOLDER}/config.json", f"{ENCODER_FOLDER}/tokenizer.json")
 
 PathLike = str | os.PathLike[str]
 
@@ -35,6 +39,7 @@ def mend(archival: Any) -> None:
     """Called with `allennlp.models.archival` before any other module has taken names from it."""
     archival.archive_model = update_wrapper(partial(_archive_model, archival.archive_model), archival.archive_model)
     archival.extracted_archive = _extracted_archive
+    guard_imports(import_module("allennlp.common").Registrable)
     # Deflating weights saves under a tenth of their size, and costs half a minute to pack and seconds at every load.
     archival.tarfile = SimpleNamespace(open=partial(tarfile.open, compresslevel=0))
 
@@ -72,40 +77,64 @@ def _opened(path: PathLike) -> Iterator[tarfile.TarFile]:
         ) from None
 
 
+def _members(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
+    """Each is checked before any of it is unpacked."""
+    size = 0
+    for count, member in enumerate(archive, 1):
+        size += member.size
+        if size > MAX_BYTES or count > _MAX_MEMBERS:
+            raise tarfile.ReadError(f"it unpacks to over {MAX_BYTES / 1e9:g} GB or {_MAX_MEMBERS:,} files")
+        if not (member.isfile() or member.isdir()):
+            raise tarfile.ReadError(f"{quote(member.name)} is a link or a device")
+        yield member
+
+
 def read_member(path: PathLike, name: str) -> str:
     """The text of one file of an archive."""
     with _opened(path) as archive:
-        for member in archive:
-            if member.name == name and member.isfile() and (file := archive.extractfile(member)):
+        for member in _members(archive):
+            if member.name == name and (file := archive.extractfile(member)):
                 return file.read().decode()
         raise tarfile.ReadError(f"it has no {name}")
 
 
+def read_config(path: PathLike) -> dict[str, Any]:
+    with _extracted_archive(path) as folder:
+        return json.loads(Path(folder, "config.json").read_text())
+
+
 @contextmanager
 def _extracted_archive(resolved_archive_file: PathLike, cleanup: bool = True) -> Iterator[str]:
-    """As AllenNLP's, but nothing is written outside the folder, and a damaged archive is named as such."""
+    """As AllenNLP's, but nothing is written outside the folder, and what is damaged or unsafe is named as such."""
+    origin = Origin(str(resolved_archive_file))
     with ExitStack() as stack:
-        folder = tempfile.mkdtemp()
+        folder = Path(tempfile.mkdtemp())
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
         with _opened(resolved_archive_file) as archive:
-            archive.extractall(folder, filter="data")
-            if not Path(folder, "config.json").is_file():
-                raise tarfile.ReadError("it has no config.json")
-        _check_version(Path(folder), Origin(str(resolved_archive_file)))
+            archive.extractall(folder, _members(archive), filter="data")
+            ours = any((folder / name).exists() for name in (_VERSION_FILE, ENCODER_FOLDER))
+            if ours:
+                _check_version(folder, origin)
+            for name in ["config.json", *(_OUR_MEMBERS if ours else ())]:
+                if not (folder / name).is_file():
+                    raise tarfile.ReadError(f"it has no {name}")
+        check_config(folder / "config.json", origin)
         if not cleanup:
             stack.pop_all()
-        yield folder
+        yield str(folder)
 
 
 def _check_version(folder: Path, origin: Origin) -> None:
-    if (folder / _VERSION_FILE).is_file():
+    try:
         version = json.loads((folder / _VERSION_FILE).read_text())["format_version"]
-        if version != FORMAT_VERSION:
-            raise InputError(
-                f"the archive has format version {quote(version)} and this release reads {FORMAT_VERSION}; "
-                "upgrade DynaPro.",
-                origin,
-            )
+    except (OSError, ValueError, LookupError, TypeError):
+        raise tarfile.ReadError(f"its {_VERSION_FILE} has no format_version") from None
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"the archive has format version {quote(version)} and this release reads {FORMAT_VERSION}; "
+            "upgrade DynaPro.",
+            origin,
+        )
 
 
 def read_weights(path: PathLike) -> dict[str, torch.Tensor]:

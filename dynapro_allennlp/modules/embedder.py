@@ -1,6 +1,7 @@
 """Equation 2's R = BERT(X): a thin embedder over any transformers encoder."""
 
 import json
+import re
 from typing import Any, Dict, Optional
 
 import torch
@@ -10,6 +11,8 @@ from transformers import AutoConfig, AutoModel
 from transformers.initialization import no_init_weights
 
 from dynapro_allennlp.framework.encoder_files import fetching, kept_text
+
+_NAMES_CODE = re.compile("auto_map|implementation")  # Settings by which an archive could ask for code from the hub.
 
 
 @TokenEmbedder.register("transformer_encoder")
@@ -35,7 +38,10 @@ class TransformerEmbedder(TokenEmbedder):
                 model_name,
                 lambda: AutoConfig.from_pretrained(model_name).to_json_string(False),
             )
-            settings = AutoConfig.for_model(**json.loads(kept) | (config or {}))
+            given = json.loads(kept) | (config or {})
+            settings = AutoConfig.for_model(
+                **{key: value for key, value in given.items() if not _NAMES_CODE.search(key)}
+            )
             if weights == "random":
                 self.encoder = AutoModel.from_config(settings, dtype=torch.float32)
             elif weights == "archived":

@@ -1,6 +1,5 @@
 """Fits the fast model's shipped config to a user's attributes and to the size of their data."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -10,7 +9,7 @@ from typing import Any
 from allennlp.common import Params
 
 from dynapro_allennlp.errors import InputError, Origin
-from dynapro_allennlp.framework.archive import read_member
+from dynapro_allennlp.framework.archive import read_config
 from dynapro_allennlp.procedure import Attribute
 
 Config = dict[str, Any]
@@ -27,7 +26,7 @@ def base_config(encoder: str | None, archive: str | None) -> Config:
     """The shipped config, with another encoder, or with an archive's model and weights."""
     config = Params.from_file(_CONFIGS / "dynapro_fast.libsonnet").as_dict(quiet=True)
     if archive:
-        trained = json.loads(read_member(archive, "config.json"))
+        trained = read_config(archive)
         if trained["model"].get("type") != "dynapro_fast":
             raise InputError("this is not a dynapro_fast model; start from one that is.", Origin(archive))
         encoder = str(Path(archive).resolve())

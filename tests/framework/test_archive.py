@@ -67,3 +67,46 @@ def test_damaged_and_foreign_files_are_named_as_such(archive, tmp_path):
     for path in (tmp_path / "cut.tar.gz", PROCEDURES, escaping):
         with pytest.raises(InputError, match="not a whole model archive"):
             load_archive(path)
+
+
+def reconfigured(archive, path, change):
+    with tarfile.open(archive) as tar:
+        config = json.load(tar.extractfile("config.json"))
+    text = change(config)
+    return repacked(archive, path, {"config.json": (text or json.dumps(config)).encode()})
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda config: json.dumps(config)[:-1] + ', "home": std.extVar("PATH")}', "plain JSON"),
+        (lambda config: config["model"].update(type="marker.Model"), "may import nothing"),
+        (lambda config: config["model"].update(embedder={"type": "marker.Embedder"}), "may import nothing"),
+        (lambda config: config["dataset_reader"].update(tokenizer="marker.Tokenizer"), "may import nothing"),
+        (lambda config: config.update(evaluation={"type": "marker.Evaluator"}), "may import nothing"),
+        (lambda config: config["model"]["embedder"].update(_pretrained={}), "can load code"),
+    ],
+)
+def test_a_config_is_never_code(archive, command, tmp_path, monkeypatch, change, words):
+    (tmp_path / "marker.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    monkeypatch.syspath_prepend(tmp_path)
+    result = command("allennlp", "evaluate", reconfigured(archive, tmp_path / "odd.tar.gz", change), PROCEDURES)
+    assert (result.status, words in result.err, (tmp_path / "ran").exists()) == (1, True, False)
+
+
+def test_the_encoders_settings_cannot_ask_for_other_code(archive, tmp_path):
+    settings = {"attn_implementation": "someone/kernel", "auto_map": {"AutoModel": "marker.Model"}}
+    path = reconfigured(archive, tmp_path / "odd.tar.gz", lambda c: c["model"]["embedder"].update(config=settings))
+    assert not hasattr(load_archive(path).model.embedder.encoder.config, "auto_map")
+
+
+def test_links_and_huge_archives_are_refused(archive, tmp_path, monkeypatch):
+    with tarfile.open(tmp_path / "linked.tar.gz", "w:gz") as tar:
+        link = tarfile.TarInfo("config.json")
+        link.type, link.linkname = tarfile.SYMTYPE, "weights.th"
+        tar.addfile(link)
+    with pytest.raises(InputError, match="is a link"):
+        load_archive(tmp_path / "linked.tar.gz")
+    monkeypatch.setattr("dynapro_allennlp.framework.archive.MAX_BYTES", 10_000)
+    with pytest.raises(InputError, match="unpacks to over"):
+        load_archive(archive)
