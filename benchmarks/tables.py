@@ -81,11 +81,12 @@ def seeds() -> str:
 
 def lists() -> str:
     names = ("inputs", "outputs", "conversions", "moves")
+    paths = [*(("document", name) for name in names), ("derived_dependencies",)]
     rows = [
-        [MODELS[model], *(_percent(_result(model)["runs"], "test", "document", name, "f1") for name in names)]
+        [MODELS[model], *(_percent(_result(model)["runs"], "test", *path, "f1") for path in paths)]
         for model in (FAST, PAPER)
     ]
-    return _table(["Model", *map(str.capitalize, names)], rows)
+    return _table(["Model", *map(str.capitalize, names), "Dependencies (derived)"], rows)
 
 
 def inconsistency() -> str:
