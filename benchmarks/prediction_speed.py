@@ -75,7 +75,13 @@ def _test_set(archive: str, fast: Any) -> dict[str, float]:
 
     few = list(map(workloads.record, workloads.sample(procedures, 8)))
     # CGLI's cost: the whole paragraph once for each entity and step. Its own questions are no shorter than ours.
-    passes = [ids for ids, p in zip(inputs, procedures, strict=True) for _ in range(len(p.entities) * len(p.steps))]
+    tokenizer = fast._dataset_reader.tokenizer
+    passes = [
+        ids
+        for p in procedures
+        for ids in [tokenizer.frame(tokenizer.ids("Where is it?"), tokenizer.ids(" ".join(p.steps))).ids]
+        * (len(p.entities) * len(p.steps))
+    ]
     large = baselines.bare_encoder(config, "fp32", passes[::50], **baselines.ROBERTA_LARGE)
     slow = measure.side_by_side({"paper": _job(paper, few), "large": large}, rounds=1)
     return seconds | {
