@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 ROOT = Path(__file__).parent.parent
+RESULTS = ROOT / "benchmarks" / "results"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODELS = {
     "dynapro_propara_fast": "`dynapro_fast`",
@@ -19,7 +20,15 @@ _MARKED = re.compile(r"(<!-- (?!end)(\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def _result(name: str) -> dict[str, Any]:
-    return json.loads((ROOT / "benchmarks" / "results" / f"{name}.json").read_text())
+    return json.loads((RESULTS / f"{name}.json").read_text())
+
+
+def _recorded(*names: str) -> list[str]:
+    return [name for name in names if (RESULTS / f"{name}.json").exists()]
+
+
+def _document_f1(name: str, split: str) -> str:
+    return _percent(_result(name)["runs"], split, "document", "f1") if _recorded(name) else "not recorded"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -41,8 +50,8 @@ def headline() -> str:
     rows = [
         [
             MODELS[name],
-            *(_percent(_result(name)["runs"], split, "document", "f1") for split in ("dev", "test")),
-            f"{test_set['paragraphs'] / times[name]:.1f}",
+            *(_document_f1(name, split) for split in ("dev", "test")),
+            f"{test_set['paragraphs'] / times[name]:.3g}",
         ]
         for name in times
     ]
@@ -53,7 +62,8 @@ def test_scores() -> str:
     paths = [("sentence", key) for key in ("cat1", "cat2", "cat3", "macro", "micro")]
     paths += [("document", key) for key in ("precision", "recall", "f1")]
     rows: list[Sequence[object]] = [
-        [label, *(_percent(_result(name)["runs"], "test", *path) for path in paths)] for name, label in MODELS.items()
+        [MODELS[name], *(_percent(_result(name)["runs"], "test", *path) for path in paths)]
+        for name in _recorded(*MODELS)
     ]
     rows += [
         ["DynaPro (Table 1)", 72.4, 49.3, 44.5, 55.4, 55.5, 75.2, 58.0, 65.5],
@@ -67,8 +77,8 @@ def test_scores() -> str:
 
 def seeds() -> str:
     rows = []
-    for name, label in MODELS.items():
-        result = _result(name)
+    for name in _recorded(*MODELS):
+        label, result = MODELS[name], _result(name)
         for run in result["runs"]:
             last = _percent([run], "dev_f1_last_epoch") if "dev_f1_last_epoch" in run else ""
             dev, test = (_percent([run], split, "document", "f1") for split in ("dev", "test"))
@@ -84,7 +94,7 @@ def lists() -> str:
     paths = [*(("document", name) for name in names), ("derived_dependencies",)]
     rows = [
         [MODELS[model], *(_percent(_result(model)["runs"], "test", *path, "f1") for path in paths)]
-        for model in (FAST, PAPER)
+        for model in _recorded(FAST, PAPER)
     ]
     return _table(["Model", *map(str.capitalize, names), "Dependencies (derived)"], rows)
 
@@ -128,7 +138,7 @@ def prediction() -> str:
         return [label, f"{seconds['paragraphs'] / seconds[key]:.3g}", f"{speedup:.3g}", *rest]
 
     rows = [row("RoBERTa-large for each entity and step, fp32", "large_per_entity_and_step_fp32", "", "")]
-    rows.append(row("`dynapro`, fp32", "paper_fp32", "", _percent(_result(PAPER)["runs"], "dev", "document", "f1")))
+    rows.append(row("`dynapro`, fp32", "paper_fp32", "", _document_f1(PAPER, "dev")))
     for name in ("fp32", "bf16", "int8"):
         if f"fast_{name}" in seconds:
             label = f"`dynapro_fast`, {name}" + (" (the default here)" if name == result["default_precision"] else "")

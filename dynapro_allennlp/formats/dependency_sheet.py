@@ -49,7 +49,7 @@ def _edges(rows: Iterator[Row], positions: list[int]) -> dict[str, list[Dependen
         paragraph, step, enabled, change, entity, *places = (row.cell(position).strip() for position in positions)
         if not paragraph:
             raise InputError("the PID is empty; give every row its paragraph's id.", row.origin)
-        edges = paragraphs.setdefault(paragraph, [])
+        edges = paragraphs.setdefault(paragraph.removesuffix(".0"), [])  # A data frame may write 7 as 7.0.
         if enabled in ("", NOWHERE):
             continue
         kind = change.lower()

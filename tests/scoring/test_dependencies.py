@@ -33,7 +33,14 @@ def test_predicting_no_edge_scores_nothing():
     assert score([(predicted, GOLD)])["derived_dependencies"] == {"precision": 1, "recall": 0, "f1": 0}
 
 
-@pytest.mark.parametrize("text", [SHEET, "\ufeffEdges\r\n\r\n" + SHEET.lower().replace(",", ";").replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHEET,
+        SHEET.replace("7,1,", "7.0,1.0,"),
+        "\ufeffEdges\r\n\r\n" + SHEET.lower().replace(",", ";").replace("\n", "\r\n"),
+    ],
+)
 def test_annotated_edges_take_the_place_of_derived_ones(tmp_path, text):
     scores = score([(GOLD, GOLD)], read_dependency_sheet(sheet(tmp_path, text)))
     assert scores["dependencies"]["f1"] == 1
