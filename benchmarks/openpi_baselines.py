@@ -9,6 +9,7 @@ from dataclasses import replace
 from benchmarks import provenance
 from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.procedure import LOCATION, UNKNOWN, Entity, Procedure, Timeline
+from dynapro_allennlp.procedure.timeline import held_values
 from dynapro_allennlp.procedure.words import ARTICLES, Words
 from dynapro_allennlp.scoring.scores import score
 
@@ -50,9 +51,8 @@ def _keyword_events(words: Words, entity: Entity, attribute: str) -> Iterator[tu
 def predict(gold: Procedure, events: Events) -> Procedure:
     words, timelines = Words(gold.steps), []
     for timeline in gold.timelines:
-        changes, values = dict(events(words, Entity(timeline.entity), timeline.attribute)), [UNKNOWN]
-        for step in range(len(gold.steps)):
-            values.append(changes.get(step, values[-1]))
+        changes = dict(events(words, Entity(timeline.entity), timeline.attribute))
+        values = held_values(UNKNOWN, changes, len(gold.steps))
         timelines.append(Timeline.from_values(timeline.entity, timeline.attribute, values))
     return replace(gold, timelines=tuple(timelines))
 

@@ -48,11 +48,11 @@ def records(count: int, names: list[str]) -> Iterator[dict[str, Any]]:
         yield {"steps": steps, "timelines": timelines}
 
 
-def train(count: int, *options: str) -> dict[str, Any]:
+def train(count: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         data, out = Path(folder, "data.jsonl"), Path(folder, "out")
         data.write_text("".join(json.dumps(record) + "\n" for record in records(count, SEEN)))
-        cost = measure.process(Path(sys.executable).with_name("dynapro"), "train", data, "--out", out, *options)
+        cost = measure.process(Path(sys.executable).with_name("dynapro"), "train", data, "--out", out)
         predictor: Any = Predictor.from_path(out / "model.tar.gz")
     gold = list(map(from_record, records(100, UNSEEN)))
     return cost | score(list(zip(predictor.track(gold), gold, strict=True)))["attributes"]["edge"]

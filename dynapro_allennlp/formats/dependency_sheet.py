@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.formats.leaderboard import SPELT_OUT
 from dynapro_allennlp.formats.lines import Line, Row, read_lines
 from dynapro_allennlp.procedure import CREATE, DESTROY, MOVE, NOWHERE, UNKNOWN
 from dynapro_allennlp.procedure.dependencies import Dependency
 
 COLUMNS = ("PID", "StepNo", "EnabledStepNo", "State Change", "Entity", "FromLoc", "ToLoc")
 _STEP = re.compile(r"[a-z ]*([0-9]{1,9})(\.0*)?", re.IGNORECASE)
-_SPELLINGS = {"null": NOWHERE, "unk": UNKNOWN}
 _HEAD = 10  # How many rows may pass before the header.
 
 
@@ -58,7 +58,7 @@ def _edges(rows: Iterator[Row], positions: list[int]) -> dict[str, list[Dependen
                 f"the change is {quote(change)} of {quote(entity)}; give CREATE, MOVE or DESTROY and an entity.",
                 row.origin,
             )
-        before, after = (_SPELLINGS.get(place.lower(), place or UNKNOWN) for place in places)
+        before, after = (SPELT_OUT.get(place.lower(), place or UNKNOWN) for place in places)
         before, after = NOWHERE if kind == CREATE else before, NOWHERE if kind == DESTROY else after
         edges.append(Dependency(_step(step, row), _step(enabled, row), entity, kind, before, after))
     return paragraphs

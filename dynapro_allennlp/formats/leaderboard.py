@@ -29,7 +29,7 @@ from dynapro_allennlp.procedure.procedure import LIMITS
 
 _STEP = re.compile(r"\s*(\d{1,9})(\.0*)?\s*")  # A data frame may write 1 as 1.0.
 _MAX_STEP = LIMITS["steps"]
-_FIVE_COLUMN_VALUES = {"null": NOWHERE, "unk": UNKNOWN}
+SPELT_OUT = {"null": NOWHERE, "unk": UNKNOWN}
 _RULES = {
     NONE: "the same place before and after",
     CREATE: "- before and a place or ? after",
@@ -126,7 +126,7 @@ def _allowed(action: str, before: str, after: str) -> bool:
 def _without_action(row: Row) -> _Change:
     if len(row.cells) != 5 or not row.cells[3].strip():
         raise InputError(f"the row is {quote(row.cells)}; give id, step, entity, before and after.", row.origin)
-    before, after = (_FIVE_COLUMN_VALUES.get(cell.strip().lower(), cell.strip()) for cell in row.cells[3:])
+    before, after = (SPELT_OUT.get(cell.strip().lower(), cell.strip()) for cell in row.cells[3:])
     return _Change(Transition(transition_between(LOCATION, before, after), before=before), before, after)
 
 

@@ -13,13 +13,14 @@ from dynapro_allennlp.formats.fields import expect, string, strings
 from dynapro_allennlp.formats.json_lines import parse_json
 from dynapro_allennlp.formats.lines import read_lines
 from dynapro_allennlp.procedure import LOCATION, UNKNOWN, Entity, Procedure, Timeline
+from dynapro_allennlp.procedure.timeline import held_values
 from dynapro_allennlp.procedure.words import Words, phrase_stems
 
 logger = logging.getLogger(__name__)
 
 ANSWERS_FILE, QUESTIONS_FILE = "id_answers.jsonl", "id_question_metadata.jsonl"
 _CHANGE = re.compile(r"(.+?) of (.+?) (?:was|were) (.*?) before,? and (.*?) afterwards?\.?")
-_MAX_ANSWER = 500  # Characters. The longest published has under 200, and the pattern is slow on far more.
+_MAX_ANSWER = 500  # Characters. The pattern is slow on far more.
 _ID = re.compile(r"(.+)\|\|(\d{1,9})")
 
 
@@ -158,7 +159,5 @@ def _states(changes: dict[int, list[tuple[str, str]]], steps: int) -> list[str]:
         known = Counter(values[side] for values in changes[index] if values[side] != UNKNOWN)
         return known.most_common(1)[0][0] if known else UNKNOWN
 
-    states = [agreed(min(changes), 0) if changes else UNKNOWN]
-    for index in range(steps):
-        states.append(agreed(index, 1) if index in changes else states[-1])
-    return states
+    first = agreed(min(changes), 0) if changes else UNKNOWN
+    return held_values(first, {index: agreed(index, 1) for index in changes}, steps)

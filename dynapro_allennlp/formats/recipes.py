@@ -8,6 +8,7 @@ from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.formats.fields import expect, identifier, string, strings
 from dynapro_allennlp.procedure import LOCATION, UNKNOWN, Entity, Procedure, Timeline
 from dynapro_allennlp.procedure.procedure import check_size
+from dynapro_allennlp.procedure.timeline import held_values
 
 # A recipe with no event for one of these is labelled too: nothing changes it.
 ATTRIBUTES = (LOCATION, "cleanliness", "composition", "cookedness", "rotation", "shape", "temperature")
@@ -72,8 +73,5 @@ def _timelines(fields: dict[str, Any], names: list[str], steps: int) -> tuple[Ti
 
 @lru_cache(maxsize=1 << 12)  # Most of the corpus's timelines repeat, and so share their states.
 def _course(attribute: str, steps: int, events: tuple[tuple[int, str], ...]) -> tuple[Any, Any]:
-    changes, values = dict(events), [UNKNOWN]
-    for step in range(steps):
-        values.append(changes.get(step, values[-1]))
-    timeline = Timeline.from_values("", attribute, values)
+    timeline = Timeline.from_values("", attribute, held_values(UNKNOWN, dict(events), steps))
     return timeline.states, timeline.transitions

@@ -40,10 +40,12 @@ def unmatched(procedure: Procedure, attributes: Sequence[str]) -> Iterator[tuple
 
 def takes_classes(name: str, counts: Counter[str], procedures: Sequence[Procedure]) -> bool:
     """Few values that recur are classes. Places that the text names stay spans, so that new ones can be found."""
+    if not 0 < len(counts) <= MAX_CLASSES:
+        return False
     recurring = sum(count for count in counts.values() if count > 1)
     absent = sum(1 for procedure in procedures for _ in unmatched(procedure, [name]))
     named = absent <= (1 - _MOSTLY) * counts.total()
-    if not 0 < len(counts) <= MAX_CLASSES or (name == LOCATION and named):
+    if name == LOCATION and named:
         return False
     return recurring > counts.total() / 2 or not named
 

@@ -1,6 +1,6 @@
 """One attribute of one entity through a procedure: T+1 states and T transitions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -41,6 +41,14 @@ def transition_between(attribute: str, before: str | None, after: str | None) ->
     if attribute != LOCATION:
         return CHANGE
     return CREATE if before == NOWHERE else DESTROY if after == NOWHERE else MOVE
+
+
+def held_values(first: str, changes: Mapping[int, str], steps: int) -> list[str]:
+    """All T+1 values, from those that some steps set. Steps count from 0."""
+    values = [first]
+    for step in range(steps):
+        values.append(changes.get(step, values[-1]))
+    return values
 
 
 @dataclass(frozen=True, slots=True)

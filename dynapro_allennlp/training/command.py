@@ -64,7 +64,8 @@ def train(args: argparse.Namespace) -> None:
 
 def _silence_libraries() -> None:
     quiet = {"ALLENNLP_LOG_LEVEL": "ERROR", "TQDM_DISABLE": "1", "TRANSFORMERS_VERBOSITY": "error"}
-    os.environ.update(quiet | {name: os.environ[name] for name in quiet.keys() & os.environ.keys()})
+    for name, value in quiet.items():
+        os.environ.setdefault(name, value)
 
 
 def _reader(config: dict[str, Any], open_classes: bool) -> Any:
