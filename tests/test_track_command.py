@@ -1,0 +1,87 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import PROCEDURES, write_records
+
+TEXT = " ".join(json.loads(PROCEDURES.read_text().splitlines()[0])["steps"])
+
+
+@pytest.fixture
+def model(trained):
+    return trained("dynapro_tiny_fast") / "model.tar.gz"
+
+
+@pytest.fixture
+def track(command, model):
+    return lambda *args: command("dynapro", "track", "--model", model, *args)
+
+
+@pytest.fixture
+def text(tmp_path):
+    (tmp_path / "rain.txt").write_text(TEXT)
+    return tmp_path / "rain.txt"
+
+
+def test_a_pipe_gets_a_grid_and_no_chatter(model, tmp_path):
+    (tmp_path / ".allennlp_plugins").write_text("planted")
+    (tmp_path / "planted.py").write_text("raise SystemExit('ran code from the folder')")
+    command = [Path(sys.executable).with_name("dynapro"), "track", "--model", model]
+    done = subprocess.run(command, input=TEXT, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "+ puddle" in done.stdout
+
+
+def test_json_is_what_allennlp_predict_writes(track, command, model):
+    assert track(PROCEDURES, "--format", "json").out == command("allennlp", "predict", model, PROCEDURES).out
+
+
+def test_prose_that_looks_like_a_table_is_prose(track, text):
+    text.write_text("Label tubes 1, 2, 3, 4, 5, and move them.")
+    assert json.loads(track(text, "-e", "tubes", "--format", "json").out)["steps"] == [text.read_text()]
+
+
+def test_offsets_count_the_files_own_line_ends(track, text):
+    content = TEXT.replace(". ", ".\r\n\r\n")
+    text.write_bytes(content.encode())
+    record = json.loads(track(text, "--format", "json").out)
+    assert [content.index(step) for step in record["steps"]] == record["step_offsets"]
+
+
+def test_the_output_name_chooses_the_format(track, text, tmp_path):
+    for name, start in (("a.csv", "id,step,"), ("a.HTML", "<!doctype"), ("a.tsv", "rain.txt\t1"), ("a.jsonl", "{")):
+        assert track(text, "-o", tmp_path / name).out == ""
+        assert (tmp_path / name).read_text().startswith(start)
+
+
+def test_the_sheet_of_events_runs_no_formula(track, tmp_path):
+    path = write_records(tmp_path / "in.jsonl", {"id": "=1+1", "text": TEXT, "entities": ["vapor", "@x"]})
+    result = track(path, "--format", "csv")
+    first = next(row for row in csv.DictReader(result.out.splitlines()) if row["entity"] == "vapor")
+    assert [first[key] for key in ("id", "step", "type", "before", "after")] == ["'=1+1", "3", "create", "-", "puddle"]
+    assert "never mentions ['@x']" in result.err
+
+
+def test_bad_records_and_files_leave_the_others_answered(track, text, tmp_path):
+    records = write_records(tmp_path / "in.jsonl", {"text": TEXT}, {"text": 1}, {"text": TEXT})
+    result = track(records, tmp_path / "absent.txt", text, "--format", "json")
+    lines = list(map(json.loads, result.out.splitlines()))
+    assert [line.get("id", line.get("line")) for line in lines] == ["1", 2, "3", None, "rain.txt"]
+    assert (result.status, result.err.count("error:")) == (1, 2)
+
+
+@pytest.mark.parametrize("fault", [["--attribute", "colour"], ["--model", "absent.tar.gz"], ["--precision", "half"]])
+def test_a_failed_start_keeps_the_earlier_output(track, text, tmp_path, fault):
+    output = tmp_path / "out.html"
+    output.write_text("earlier")
+    assert (track(text, "-o", output, *fault).status, output.read_text()) == (1, "earlier")
+
+
+def test_the_input_is_never_the_output(track, text):
+    for source in (text, text.parent):
+        assert "would replace the input" in track(source, "-o", text).err
+    assert text.read_text() == TEXT
