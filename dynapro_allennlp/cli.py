@@ -5,14 +5,22 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from dynapro_allennlp.atomic import replacing
+from dynapro_allennlp.destination import FORMATS, check_output
 from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.exits import plain_exits
 
 DEPENDENCIES_HELP = "score dependencies against this export of the annotated ones (default: derive them from the gold)"
+_TRACK_EXAMPLES = """examples:
+  echo "Pour the milk into a pan. Heat it, and fill a mug with it." | dynapro track
+  dynapro track recipe.md -e flour -e "dough; loaf" --attribute all
+  dynapro track protocol.txt --output protocol.html
+  dynapro track procedures.jsonl --model my-model/model.tar.gz --format json > tracked.jsonl"""
 _SCORE_EXAMPLES = """examples:
   dynapro score predictions.jsonl propara:dev
   dynapro score predictions.tsv answers.tsv --json
-  dynapro score new.jsonl propara:dev --against old.jsonl"""
+  dynapro score new.jsonl propara:dev --against old.jsonl
+  dynapro score predictions.jsonl gold.jsonl --html errors.html"""
 _TRAIN_EXAMPLES = """examples:
   dynapro train labelled.jsonl --out my-model
   dynapro train train.jsonl --dev dev.jsonl --spans owner --out my-model
@@ -22,6 +30,7 @@ _TRAIN_EXAMPLES = """examples:
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="dynapro", description="Tracks entities through the steps of a procedure.")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    _add_track(commands)
     _add_score(commands)
     _add_train(commands)
     args = parser.parse_args(argv)
@@ -39,6 +48,40 @@ def _command(commands: Any, name: str, summary: str, more: str, examples: str) -
     )
 
 
+def _add_track(commands: Any) -> None:
+    more = "A text is one procedure: prose, a list or Markdown. JSON Lines hold many, one to a line."
+    track = _command(commands, "track", "tell what happens to each entity at each step", more, _TRACK_EXAMPLES)
+    track.add_argument("files", nargs="*", default=["-"], metavar="FILE", help="or a folder (default: standard input)")
+    track.add_argument(
+        "-e",
+        "--entity",
+        action="append",
+        dest="entities",
+        metavar="ENTITY",
+        help="what to track, with ; between aliases; may be repeated (default: a record's own, or those found)",
+    )
+    track.add_argument(
+        "-a",
+        "--attribute",
+        action="append",
+        dest="attributes",
+        metavar="NAME",
+        help="location, temperature, cleanness, wetness, fullness or all; may be repeated "
+        "(default: location, or all of a --model's own)",
+    )
+    track.add_argument("--model", metavar="ARCHIVE", help="a model.tar.gz (default: the bundled model)")
+    track.add_argument(
+        "--format",
+        choices=FORMATS,
+        type=str.lower,
+        help="a grid, JSON Lines, a leaderboard file, a sheet of events or a page (default: table, or by --output)",
+    )
+    track.add_argument("-o", "--output", metavar="FILE", help="write here, and not to standard output")
+    track.add_argument("--precision", default="auto", metavar="P", help="auto (the default), fp32, bf16 or int8")
+    track.add_argument("--cuda-device", type=int, default=-1, metavar="N", help="run on this GPU")
+    track.set_defaults(run=_track)
+
+
 def _add_score(commands: Any) -> None:
     more = "Location is scored as ProPara's official scripts do. Either side may be in any of DynaPro's formats."
     score = _command(commands, "score", "score predictions against gold labels", more, _SCORE_EXAMPLES)
@@ -48,6 +91,7 @@ def _add_score(commands: Any) -> None:
     score.add_argument("--interval", action="store_true", help="add a 95%% bootstrap interval for the document F1")
     score.add_argument("--against", metavar="OTHER", help="add the gain over other predictions, with its interval")
     score.add_argument("--dependencies", metavar="CSV", help=DEPENDENCIES_HELP)
+    score.add_argument("--html", metavar="FILE", help="also draw gold against prediction, the worst first")
     score.set_defaults(run=_score)
 
 
@@ -81,6 +125,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _track(args: argparse.Namespace) -> None:
+    from dynapro_allennlp.track_command import track
+
+    track(args)
+
+
 def _train(args: argparse.Namespace) -> None:
     from dynapro_allennlp.training.command import train
 
@@ -95,6 +145,8 @@ def _score(args: argparse.Namespace) -> None:
     from dynapro_allennlp.scoring.scores import score
     from dynapro_allennlp.views.scores import score_table
 
+    if args.html:
+        check_output("--html", args.html, [args.predictions, args.gold, args.against, args.dependencies])
     predictions, gold = read_procedures(args.predictions), read_procedures(args.gold)
     pairs = pair_by_id(predictions, gold)
     scores = score(pairs, read_dependency_sheet(args.dependencies) if args.dependencies else None)
@@ -111,4 +163,9 @@ def _score(args: argparse.Namespace) -> None:
     if args.interval or args.against:
         others = pair_by_id(read_procedures(args.against), gold) if args.against else None
         scores["bootstrap"] = bootstrap(pairs, others)
+    if args.html:
+        from dynapro_allennlp.views.page import comparison
+
+        with replacing(args.html) as scratch:
+            scratch.write_text(comparison(pairs), encoding="utf-8")
     print(json.dumps(scores, indent=2) if args.json else score_table(scores))

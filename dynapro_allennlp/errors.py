@@ -1,5 +1,6 @@
 """The errors that commands show as one sentence, with no traceback."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -25,6 +26,10 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return printable(f"{self.origin}: {self.problem}" if self.origin else self.problem)
 
+    def to_dict(self) -> dict[str, int | str | None]:
+        """The record that stands in the place of a result."""
+        return {"line": self.origin and self.origin.line, "error": str(self)}
+
 
 class DataUnavailableError(InputError):
     """A public data set is neither on this machine nor within reach."""
@@ -39,3 +44,8 @@ def quote(value: object) -> str:
     """A user's value for a message: short, on one line, with control characters escaped."""
     text = repr(value)
     return text if len(text) <= 70 else f"{text[:67]}..."
+
+
+def require_archive(path: str) -> None:
+    if "://" not in path and not os.path.exists(os.path.expanduser(path)):
+        raise InputError("there is no such archive; give the model.tar.gz that training wrote.", Origin(path))

@@ -10,5 +10,9 @@ local data = std.strReplace(std.thisFile, 'dynapro_bundled.jsonnet', '../data/')
     entity_finder: { dropout: 0.2 },
     follow_existence: [condition.name for condition in common.conditions],
   },
-  trainer+: { num_epochs: 8, validation_metric: ['+events_location_f1', '+events_other_f1'] },
+  trainer+: {
+    num_epochs: 8,
+    validation_metric: ['+events_location_f1', '+events_other_f1'],
+    moving_average+: { decay: 0.998 },
+  },
 }

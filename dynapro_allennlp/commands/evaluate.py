@@ -11,7 +11,8 @@ from allennlp.models import Model
 from overrides import overrides
 
 from dynapro_allennlp.cli import DEPENDENCIES_HELP
-from dynapro_allennlp.commands.subcommand import handle_with, in_place_of, quieten, require_archive
+from dynapro_allennlp.commands.subcommand import handle_with, in_place_of, quieten
+from dynapro_allennlp.errors import require_archive
 from dynapro_allennlp.formats.dependency_sheet import read_dependency_sheet
 from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.models.procedure_model import ProcedureModel

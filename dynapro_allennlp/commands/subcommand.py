@@ -9,7 +9,6 @@ from functools import partial
 from allennlp.commands.subcommand import Subcommand
 from allennlp.common.checks import ConfigurationError
 
-from dynapro_allennlp.errors import InputError, Origin
 from dynapro_allennlp.exits import plain_exits
 
 Command = Callable[[argparse.Namespace], None]
@@ -38,8 +37,3 @@ def quieten() -> None:
     """AllenNLP logs every parameter that it reads, which buries a result."""
     if not os.environ.keys() & {"ALLENNLP_LOG_LEVEL", "ALLENNLP_DEBUG"}:
         logging.getLogger().setLevel(logging.WARNING)
-
-
-def require_archive(path: str) -> None:
-    if "://" not in path and not os.path.exists(os.path.expanduser(path)):
-        raise InputError("there is no such archive; give the model.tar.gz that training wrote.", Origin(path))

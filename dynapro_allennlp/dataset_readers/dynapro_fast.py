@@ -1,7 +1,5 @@
 """One encoder input for each window of a procedure, whatever its entities and attributes."""
 
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -12,13 +10,15 @@ from allennlp.data.fields import MetadataField
 from more_itertools import batched
 from overrides import overrides
 
-from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, Passage, Reading, Row
+from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, Passage, Reading
 from dynapro_allennlp.dataset_readers.procedure_reader import ProcedureReader
 from dynapro_allennlp.dataset_readers.row_labels import class_labels, location_labels, span_labels
+from dynapro_allennlp.dataset_readers.rows import unlabelled_rows
 from dynapro_allennlp.dataset_readers.tokenizer import Pieces
 from dynapro_allennlp.dataset_readers.windows import Window, windows
-from dynapro_allennlp.procedure import Attribute, Procedure, Timeline
-from dynapro_allennlp.procedure.mentions import HEAD, mention_levels
+from dynapro_allennlp.procedure import Attribute, Entity, Procedure, Timeline
+from dynapro_allennlp.procedure.events import events
+from dynapro_allennlp.procedure.mentions import whole_mentions
 from dynapro_allennlp.procedure.words import ARTICLES, Words
 
 
@@ -47,13 +47,18 @@ class DynaProFastReader(ProcedureReader):
         if not len(words):
             raise procedure.error("has no words; give its steps")
         passages = list(self._passages(procedure, words))
-        rows = []
-        for index, own in enumerate(batched(tracks, len(self.labels.attributes))):
-            labellers = [self._labeller(procedure, words, *track[1:]) for track in own] if procedure.timelines else []
-            for passage, mentions in _mentions_by_passage(mention_levels(words, procedure.entities[index]), passages):
-                labels = np.stack([label(passage) for label in labellers], 1) if labellers else None
-                rows.append(Row(index, passage, mentions, labels))
-        return Instance({"readings": _ReadingField(Reading(procedure, words, passages, rows))})
+        rows, names = unlabelled_rows(procedure.entities, words, passages), None
+        if procedure.timelines:
+            labellers = [
+                [self._labeller(procedure, words, *track[1:]) for track in own]
+                for own in batched(tracks, len(self.labels.attributes))
+            ]
+            rows = [
+                row._replace(labels=np.stack([label(row.passage) for label in labellers[row.entity]], 1))
+                for row in rows
+            ]
+            names = _names_of_changing(procedure, words)
+        return Instance({"readings": _ReadingField(Reading(procedure, words, passages, rows, names))})
 
     def _labeller(
         self, procedure: Procedure, words: Words, attribute: Attribute, gold: Timeline
@@ -107,15 +112,11 @@ def _place_codes(words: Words) -> np.ndarray:
     return codes
 
 
-def _mentions_by_passage(levels: dict[int, int], passages: list[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
-    """The passages that mention the entity, or else the first. Elsewhere nothing happens to it."""
-    enough = min(max(levels.values(), default=0), HEAD)
-    found: dict[int, dict[int, int]] = defaultdict(dict)
-    for word, level in levels.items():
-        first = bisect_right(passages, word, key=lambda passage: passage.words.stop)
-        for index in range(first, bisect_left(passages, word + 1, key=lambda passage: passage.words.start)):
-            found[index][word - passages[index].words.start] = level
-    for index in sorted(index for index in found if max(found[index].values()) >= enough) or [0]:
-        mentions = np.zeros(len(passages[index].words), dtype=np.int64)
-        mentions[list(found[index])] = list(found[index].values())
-        yield passages[index], mentions
+def _names_of_changing(procedure: Procedure, words: Words) -> np.ndarray:
+    """(words, width): whether each span names an entity to which something happens."""
+    names = np.zeros((len(words), MAX_PLACE_WORDS), dtype=bool)
+    for entity in {event.entity for event in events(procedure)}:
+        for first, last in whole_mentions(words, Entity(entity)):
+            if last - first < MAX_PLACE_WORDS:
+                names[first, last - first] = True
+    return names

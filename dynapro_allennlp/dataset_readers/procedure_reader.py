@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, Dict, List, Optional
 
 from allennlp.data import DatasetReader, Instance, Tokenizer
@@ -18,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 class ProcedureReader(DatasetReader):
-    """Reads labelled procedures in any of our formats, or a split such as `propara:dev`.
+    """Reads labelled procedures in any of our formats, a split such as `propara:dev`, or a list of those.
 
     A label outside an attribute's classes is refused, unless `open_classes` lets it pass with no loss.
     """
@@ -45,6 +46,9 @@ class ProcedureReader(DatasetReader):
 
     @overrides
     def _read(self, file_path: Any) -> Iterable[Instance]:
+        if isinstance(file_path, list):
+            yield from chain.from_iterable(map(self._read, file_path))
+            return
         tracked = [attribute.name for attribute in self.labels.attributes]
         procedures = (self._selection or list)(one_split(file_path))
         if not procedures:
@@ -63,8 +67,6 @@ class ProcedureReader(DatasetReader):
         """Each entity with each attribute and its gold timeline, all unlabelled where there is none."""
         if not any(step.strip() for step in procedure.steps):
             raise procedure.error("has no text; give its steps, or keep the leaderboard's sentences.tsv beside it")
-        if not procedure.entities:
-            raise procedure.error('has no entities; list what to track, such as "entities": ["water"]')
         gold: dict[tuple[str, str], list[Timeline]] = {}
         for timeline in reversed(procedure.timelines):
             gold.setdefault((timeline.entity, timeline.attribute), []).append(timeline)

@@ -5,12 +5,15 @@ from itertools import accumulate
 from typing import List, NamedTuple, Optional
 
 import numpy as np
+import regex
 import tokenizers
 from allennlp.data import Token, Tokenizer
 from overrides import overrides
 
 from dynapro_allennlp.framework.encoder_files import fetching, kept_text
-from dynapro_allennlp.procedure.words import Words
+from dynapro_allennlp.procedure.words import MARKS, Words
+
+_LAYOUT = regex.compile(rf"\s+(?=\s)|{MARKS}")
 
 
 class Pieces(NamedTuple):
@@ -59,9 +62,16 @@ class WordPieceTokenizer(Tokenizer):
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def pieces(self, words: Words) -> Pieces:
+        """Line breaks, indentation and emphasis make no difference to the pieces."""
         # Each step follows a space, so that a byte-level tokenizer sees its first word as any other.
-        encoding = self._tokenizer.encode("".join(f" {step}" for step in words.steps), add_special_tokens=False)
+        text = "".join(f" {step}" for step in words.steps)
+        kept = np.ones(len(text) + 1, dtype=bool)
+        for match in _LAYOUT.finditer(text):
+            kept[match.start() : match.end()] = False
+        encoding = self._tokenizer.encode(regex.sub(r"\s", " ", _LAYOUT.sub("", text)), add_special_tokens=False)
         starts, ends = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2).T
+        positions = np.flatnonzero(kept)
+        starts, ends = positions[starts], positions[ends - 1] + 1
         boundaries = np.array([0, *accumulate(len(step) + 1 for step in words.steps)])
         base = boundaries[words.step] + 1
         # A word that the tokenizer drops, such as a control character, borrows the piece before it.

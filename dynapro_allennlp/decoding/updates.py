@@ -1,7 +1,7 @@
 """Decodes an attribute that each step either keeps or sets."""
 
 from dynapro_allennlp.decoding.track import Track
-from dynapro_allennlp.procedure import NONE, Timeline, Transition, transition_between
+from dynapro_allennlp.procedure import NONE, NOWHERE, Timeline, Transition, transition_between
 from dynapro_allennlp.procedure.timeline import DIGITS
 
 _NEGLIGIBLE = 10.0**-DIGITS / 2
@@ -30,3 +30,18 @@ def decode_updates(track: Track, eagerness: float) -> Timeline:
             states.append(track.state(value, belief) if unchanged < 1 else before)
             transitions.append(Transition(NONE, round(unchanged, DIGITS)))
     return Timeline(track.entity, track.attribute, tuple(states), tuple(transitions))
+
+
+def while_existing(timeline: Timeline, location: Timeline) -> Timeline:
+    """The attribute has no value while the location says that the entity does not exist."""
+    if NOWHERE not in location.values:
+        return timeline
+    absent = [state.value == NOWHERE for state in location.states]
+    states = tuple(both[gone] for gone, *both in zip(absent, timeline.states, location.states, strict=True))
+    transitions = tuple(
+        Transition(transition_between(timeline.attribute, states[k].value, states[k + 1].value), its.confidence)
+        if absent[k] or absent[k + 1]
+        else own
+        for k, (own, its) in enumerate(zip(timeline.transitions, location.transitions, strict=True))
+    )
+    return Timeline(timeline.entity, timeline.attribute, states, transitions)

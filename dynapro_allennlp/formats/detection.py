@@ -1,25 +1,34 @@
 """Reads procedures from a file in any of our formats, told apart by content."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, tee
 from pathlib import Path
 
-from dynapro_allennlp.errors import InputError, quote
+from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.formats.grids import in_grid, read_grids, starts_grid
 from dynapro_allennlp.formats.json_lines import read_json_document, read_json_lines
 from dynapro_allennlp.formats.leaderboard import has_action, has_step, read_changes, read_sentences
-from dynapro_allennlp.formats.lines import Line, Row, read_lines, split_rows
+from dynapro_allennlp.formats.lines import STDIN, Line, Row, read_lines, split_rows
+from dynapro_allennlp.formats.records import from_record
 from dynapro_allennlp.procedure import Procedure
+from dynapro_allennlp.procedure.procedure import LIMITS
 
 _HEAD = 10  # How many lines may pass before a table's first row.
+_JSON = re.compile(r'\s*(?:\{|\[\s*(?:[{"]|$))')
 
 
-def read_file(path: str) -> Iterator[Procedure | InputError]:
-    lines = (line for line in read_lines(path) if line.text.strip())
+def read_file(path: str, prose: bool = False) -> Iterator[Procedure | InputError]:
+    """With `prose`, a file in no other format is the text of one procedure."""
+    every, again = tee(read_lines(path))
+    lines = (line for line in every if line.text.strip())
     head = list(islice(lines, _HEAD))
     if not head:
         return iter(())
+    if prose and _is_prose(path, head):
+        return iter([_read_text(again, "1" if path == STDIN else Path(path).name)])
+    del again  # Or it would keep every line.
     whole = chain(head, lines)
     first = head[0].text.strip()
     if first.startswith("[") or first == "{":
@@ -38,6 +47,27 @@ def read_file(path: str) -> Iterator[Procedure | InputError]:
         "give JSON Lines, recipes, a ProPara grid or a leaderboard file.",
         head[0].origin,
     )
+
+
+def _is_prose(path: str, head: list[Line]) -> bool:
+    """A sentence can look like a row of commas, so only a name or tabs mark a table."""
+    if Path(path).suffix.lower() in (".json", ".jsonl", ".tsv", ".csv") or _JSON.match(head[0].text):
+        return False
+    if any(line.text.lstrip().startswith('{"') for line in head):
+        return False
+    return not any(starts_grid(row) or _is_change(row) for row in split_rows(head, "\t"))
+
+
+def _read_text(lines: Iterator[Line], identifier: str) -> Procedure | InputError:
+    parts, size = [], 0
+    try:
+        for line in lines:
+            parts.append(line.checked() + line.ending)
+            if (size := size + len(parts[-1])) > LIMITS["characters"]:
+                break  # It is refused below.
+        return from_record({"text": "".join(parts)}, identifier, Origin(line.origin.file))
+    except InputError as error:
+        return error
 
 
 def _is_change(row: Row) -> bool:

@@ -47,8 +47,4 @@ def parse_json(lines: list[Line]) -> Any:
 
 
 def json_line(result: Procedure | InputError) -> str:
-    if isinstance(result, InputError):
-        record = {"line": result.origin and result.origin.line, "error": str(result)}
-    else:
-        record = to_record(result)
-    return json.dumps(record) + "\n"
+    return json.dumps(result.to_dict() if isinstance(result, InputError) else to_record(result)) + "\n"

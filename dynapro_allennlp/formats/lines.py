@@ -4,17 +4,20 @@ import csv
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from dynapro_allennlp.errors import InputError, Origin
 
 STDIN = "-"
+MAX_LINE = 200_000_000  # Room for the prediction of the largest procedure.
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 class Line(NamedTuple):
     origin: Origin
     text: str
+    ending: str = ""
 
     def checked(self) -> str:
         """The text, if it was UTF-8. Asked line by line, so that a bad byte spoils only its own record."""
@@ -37,9 +40,15 @@ class Row(NamedTuple):
 def read_lines(path: str) -> Iterator[Line]:
     name, source = ("standard input", sys.stdin.fileno()) if path == STDIN else (path, path)
     try:
-        with open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=path != STDIN) as file:
-            for number, text in enumerate(file, 1):
-                yield Line(Origin(name, number), text.rstrip("\n"))
+        with open(source, encoding="utf-8-sig", errors="surrogateescape", newline="", closefd=path != STDIN) as file:
+            for number, whole in enumerate(iter(partial(file.readline, MAX_LINE + 2), ""), 1):
+                text = whole.rstrip("\r\n")
+                if len(text) > MAX_LINE:
+                    raise InputError(
+                        f"the line has over {MAX_LINE:,} characters, which is the limit; put one record on each line.",
+                        Origin(name, number),
+                    )
+                yield Line(Origin(name, number), text, whole[len(text) :])
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}); check the path.", Origin(name)) from None
 

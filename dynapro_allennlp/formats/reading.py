@@ -40,30 +40,31 @@ def _raising(results: Results) -> Iterator[Procedure]:
         yield result
 
 
-def stream_procedures(source: Source) -> Results:
+def stream_procedures(source: Source, prose: bool = False) -> Results:
     """Gives a bad record's error in its place. Raises when the source as a whole cannot be read.
 
     A source is a path, `-` for standard input, or a split such as `propara:dev`, `openpi:dev` or `recipes/:dev`.
+    With `prose`, a file of plain text is one procedure.
     """
     path = os.fspath(source)
-    results = _read(path)
+    results = _read(path, prose)
     first = next(results, None)
     if first is None:
         raise InputError("the file is empty; give it at least one procedure.", Origin(path))
     return chain([first], results)
 
 
-def _read(path: str) -> Results:
+def _read(path: str, prose: bool = False) -> Results:
     name, _, split = path.rpartition(":")
     if name in ("propara", "openpi"):
         return _public(name, split)
     if name and not os.path.exists(path) and (os.path.exists(name) or split in public_data.SPLITS):
         return _in_split(_read(name), name, split.lower())
     if os.path.isdir(path):
-        return _folder(Path(path))
+        return _folder(Path(path), prose)
     if Path(path).name in (ANSWERS_FILE, QUESTIONS_FILE):
         return _openpi(Path(path).parent)
-    return read_file(path)
+    return read_file(path, prose)
 
 
 def _public(name: str, split: str) -> Results:
@@ -79,21 +80,22 @@ def _openpi(folder: Path) -> Results:
     return read_openpi(str(folder / ANSWERS_FILE), str(folder / QUESTIONS_FILE))
 
 
-def _folder(folder: Path) -> Results:
+def _folder(folder: Path, prose: bool) -> Results:
     if (folder / "answers.tsv").exists():
         yield from read_file(str(folder / "answers.tsv"))
     elif (folder / ANSWERS_FILE).exists():
         yield from _openpi(folder)
     else:
-        names = sorted(name for name in os.listdir(folder) if name.lower().endswith(".json") and name[0] != ".")
+        endings = (".json", ".jsonl", *((".txt", ".md") if prose else ()))
+        names = sorted(name for name in os.listdir(folder) if name.lower().endswith(endings) and name[0] != ".")
         if not names:
             raise InputError(
-                f"the folder has no answers.tsv, {ANSWERS_FILE} or .json files; give the file to read.",
+                f"the folder has no answers.tsv, {ANSWERS_FILE} or {' or '.join(endings)} files; give a file.",
                 Origin(str(folder)),
             )
         for name in names:
             try:
-                yield from stream_procedures(folder / name)
+                yield from stream_procedures(folder / name, prose)
             except InputError as error:
                 yield error
 

@@ -1,5 +1,6 @@
 """A procedure as one JSON object, in our keys, ProPara's or npn-Cooking's."""
 
+from difflib import get_close_matches
 from typing import Any
 
 from dynapro_allennlp.errors import InputError, Origin, quote
@@ -8,7 +9,9 @@ from dynapro_allennlp.formats.recipes import from_recipe, is_recipe
 from dynapro_allennlp.formats.text import split_steps
 from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, Timeline
 from dynapro_allennlp.procedure.dependencies import dependencies
+from dynapro_allennlp.procedure.mentions import unmentioned
 from dynapro_allennlp.procedure.summary import summarize
+from dynapro_allennlp.procedure.words import Words
 
 _PROPARA_KEYS = {"para_id": "id", "sentence_texts": "steps", "participants": "entities"}
 
@@ -28,10 +31,10 @@ def _from_record(record: Any, default_id: str, origin: Origin | None) -> Procedu
     }
     if is_recipe(fields):
         return from_recipe(fields, default_id, origin)
-    steps, offsets = _steps(fields)
+    steps, offsets, not_steps = _steps(fields)
     timelines = [_timeline(item) for item in expect(fields.get("timelines", []), list, '"timelines"')]
-    if not fields.keys() & {"entities", "timelines"}:
-        raise InputError('the record has no "entities"; list what to track, such as "entities": ["water"].')
+    if not fields.keys() & {"entities", "timelines"} and (near := get_close_matches("entities", fields, 1, 0.7)):
+        raise InputError(f'the record has the key {quote(near[0])} and no "entities"; rename it.')
     names = strings(fields.get("entities", []), '"entities"')
     if "states" in fields:
         grid = expect(fields["states"], list, '"states"', "a list with one row for each entity")
@@ -49,13 +52,14 @@ def _from_record(record: Any, default_id: str, origin: Origin | None) -> Procedu
         timelines=tuple(timelines),
         topic=string(fields["topic"], '"topic"') if "topic" in fields else None,
         step_offsets=offsets,
+        not_steps=not_steps,
         origin=origin,
     )
 
 
-def _steps(fields: dict[str, Any]) -> tuple[tuple[str, ...], tuple[int, ...] | None]:
+def _steps(fields: dict[str, Any]) -> tuple[tuple[str, ...], tuple[int, ...] | None, tuple[str, ...]]:
     if "steps" in fields:
-        return tuple(strings(fields["steps"], '"steps"')), None
+        return tuple(strings(fields["steps"], '"steps"')), None, ()
     if "text" in fields:
         return split_steps(string(fields["text"], '"text"'))
     raise InputError(f'the record has the keys {quote(list(fields))} but no "steps" or "text"; add one of them.')
@@ -90,12 +94,14 @@ def to_labelled_record(procedure: Procedure) -> dict[str, Any]:
 
 
 def to_record(procedure: Procedure) -> dict[str, Any]:
-    summary = summarize(procedure.locations.values())
+    summary, words = summarize(procedure.locations.values()), Words(procedure.steps)
     record = {
         "id": procedure.id,
         "topic": procedure.topic,
         "steps": list(procedure.steps),
         "step_offsets": procedure.step_offsets and list(procedure.step_offsets),
+        "not_steps": list(procedure.not_steps) or None,
+        "unmentioned": unmentioned(procedure, words) or None,
         "timelines": [
             {
                 "entity": timeline.entity,
@@ -112,7 +118,7 @@ def to_record(procedure: Procedure) -> dict[str, Any]:
             for destroyed, created, locations, step in summary.conversions
         ],
         "moves": [move._asdict() for move in summary.moves],
-        "dependencies": [dependency._asdict() for dependency in dependencies(procedure)],
+        "dependencies": [dependency._asdict() for dependency in dependencies(procedure, words)],
     }
     return _present(record)
 

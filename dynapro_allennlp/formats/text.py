@@ -1,21 +1,83 @@
-"""Running text to steps."""
+"""Prose, lists and Markdown to the steps that a person would count."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 from yasbd import BoundaryDetector
 
 from dynapro_allennlp.errors import InputError
+from dynapro_allennlp.formats.layout import HEADING, PARAGRAPH, Block, blocks
 from dynapro_allennlp.procedure.procedure import LIMITS
 
+_SUPPLIES = re.compile(
+    r"\W*(?:(?:ingredients|materials|equipment|tools|supplies|reagents|parts|and|list|needed|required)\W*)+"
+    r"(?:\([^)]*\)\W*)?|\W*(?:(?:what|things) )?you(?:'ll|\u2019ll| will)? need\W*",
+    re.IGNORECASE,
+)
+_METHOD = re.compile(r"\W*(?:method|directions|instructions|steps|procedure|preparation|protocol)\W*", re.IGNORECASE)
+_TOKEN = re.compile(r"[^\s>]\S*|(?<![\r\n])>\S*")  # Not the mark that starts each line of a quotation.
+_SHORT_HEADING = 60
 
-def split_steps(text: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """The sentences as verbatim slices of the text, and the offset at which each begins."""
+
+class Steps(NamedTuple):
+    """Verbatim slices of a text. `others` are its headings and lists of supplies."""
+
+    steps: tuple[str, ...]
+    offsets: tuple[int, ...]
+    others: tuple[str, ...]
+
+
+def split_steps(text: str) -> Steps:
+    """A list item is one step, and so is each sentence of a paragraph."""
     if len(text) > LIMITS["characters"]:
-        raise InputError(f"the text has {len(text):,} characters and the limit is {LIMITS['characters']:,}; split it.")
-    steps, offsets = [], []
-    start = 0
-    for end in [*BoundaryDetector(lang="en").detect(text), len(text)]:
-        sentence = text[start:end]
-        if sentence.strip():
-            steps.append(sentence.strip())
-            offsets.append(end - len(sentence.lstrip()))
-        start = end
-    return tuple(steps), tuple(offsets)
+        raise InputError(f"the text has over {LIMITS['characters']:,} characters, which is the limit; split it.")
+    found = blocks(text)
+    aside = list(_set_aside(text, found))
+    if all(aside):
+        aside = [False] * len(found)
+    spans = [span for block, skip in zip(found, aside, strict=True) if not skip for span in _steps(text, block)]
+    return Steps(
+        tuple(text[start:end] for start, end in spans),
+        tuple(start for start, _ in spans),
+        tuple(text[block.start : block.end] for block, skip in zip(found, aside, strict=True) if skip),
+    )
+
+
+def _set_aside(text: str, found: list[Block]) -> Iterator[bool]:
+    """A list of supplies runs from its heading to the next blank line, heading, sentence or other kind of block."""
+    supplies, kind = False, None
+    for block in found:
+        words = text[block.start : block.end]
+        title = words if len(words) <= _SHORT_HEADING and block.kind in (HEADING, PARAGRAPH) else ""
+        if block.kind == HEADING or _SUPPLIES.fullmatch(title) or _METHOD.fullmatch(title):
+            subheading = supplies and words.lstrip("*_").lower().startswith("for ")
+            supplies, kind = subheading or bool(_SUPPLIES.fullmatch(title)), None
+            yield True
+            continue
+        sentence = block.kind == PARAGRAPH and words.endswith(".")
+        supplies = supplies and not sentence and (kind is None or (block.kind == kind and not block.after_gap))
+        kind = block.kind
+        yield supplies
+
+
+@cache
+def _detector() -> BoundaryDetector:
+    return BoundaryDetector(lang="en")
+
+
+def _steps(text: str, block: Block) -> Iterator[tuple[int, int]]:
+    if block.kind != PARAGRAPH:
+        yield block.start, block.end
+        return
+    # One space stands for each run of white space, so that wrapping cannot affect where sentences end.
+    words = list(_TOKEN.finditer(text, block.start, block.end))
+    ends = set(_detector().detect(" ".join(word[0] for word in words)))
+    start, position = None, 0
+    for word in words:
+        start = word.start() if start is None else start
+        position += len(word[0]) + 1
+        if ends & {position - 1, position} or word is words[-1]:
+            yield start, word.end()
+            start = None

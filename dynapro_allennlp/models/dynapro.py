@@ -1,7 +1,6 @@
 """The paper's model, equations 2 to 8."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any, Dict, NamedTuple, Optional
 
@@ -141,4 +140,4 @@ class DynaPro(ProcedureModel):
                 steps = [evidence.read(attribute, *context) for context in islice(contexts, len(procedure.steps))]
                 timelines.append(self.decoder.decode(entity.name, attribute.name, steps))
                 unsupported += unsupported_transitions(timelines[-1], steps)
-        return Outcome(replace(procedure, timelines=tuple(timelines)), procedure, unsupported)
+        return Outcome(procedure.tracked(timelines), procedure, unsupported)

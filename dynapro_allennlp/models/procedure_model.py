@@ -11,6 +11,7 @@ from allennlp.models import Model
 from allennlp.training.metrics import Metric
 from overrides import overrides
 
+from dynapro_allennlp.bundled.base_encoder import DOWNLOADED, base_weights
 from dynapro_allennlp.errors import InputError, quote
 from dynapro_allennlp.framework.archive import read_weights
 from dynapro_allennlp.metrics.procedure_metric import Outcome
@@ -29,6 +30,10 @@ class ProcedureModel(Model):
         super().__init__(vocab, **kwargs)
         self.labels = Labels(attributes)
         self._metrics: list[Any] = metrics
+
+    @property
+    def finds_entities(self) -> bool:
+        return False
 
     def prepare_for_prediction(self, precision: str) -> str:
         """A model's chance to trade the means of training for speed. Gives the precision that it then has."""
@@ -61,10 +66,13 @@ class ProcedureModel(Model):
     ) -> Model:
         """As AllenNLP's, but it unpickles nothing and does not fetch the pretrained weights that it would replace."""
         params = config["model"]
+        adapters_only = params["embedder"].get("weights", None) == DOWNLOADED
         params["embedder"]["weights"] = "archived"
         params.pop("start_from", None)
         model = Model.from_params(params, vocab=Vocabulary.empty(), serialization_dir=str(serialization_dir))
         # With `assign`, which AllenNLP's method lacks, the weights are never in memory twice.
         weights = read_weights(weights_file or Path(serialization_dir, "best.th"))
+        if adapters_only:
+            weights = base_weights(model.state_dict()) | {name: tensor.float() for name, tensor in weights.items()}
         torch.nn.Module.load_state_dict(model, weights, assign=True)
         return model.cuda(cuda_device) if cuda_device >= 0 else model

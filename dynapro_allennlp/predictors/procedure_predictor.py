@@ -1,6 +1,6 @@
 """The one predictor for all our models."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import List
 
@@ -28,6 +28,7 @@ class ProcedurePredictor(Predictor):
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self.precision = model.prepare_for_prediction(precision) if frozen else "fp32"
+        self.attributes = tuple(attribute.name for attribute in model.labels.attributes)
 
     def track(
         self, procedures: Iterable[Procedure | InputError], batch_size: int = BATCH_SIZE
@@ -35,7 +36,7 @@ class ProcedurePredictor(Predictor):
         """Streams results in the order of the input. What cannot be tracked gives its error in its place."""
         for group in constrained_batches(procedures, _BATCH_WEIGHT, batch_size, _weight, strict=False):
             batch = [self._instance_or_error(procedure) for procedure in group]
-            tracked = iter(self._track([item for item in batch if isinstance(item, Instance)]))
+            tracked = iter(self._track_or_errors([item for item in batch if isinstance(item, Instance)]))
             yield from (next(tracked) if isinstance(item, Instance) else item for item in batch)
 
     @overrides
@@ -51,6 +52,10 @@ class ProcedurePredictor(Predictor):
         return self._instance(from_record(json_dict))
 
     def _instance(self, procedure: Procedure) -> Instance:
+        if not (procedure.entities or self._model.finds_entities):
+            raise procedure.error(
+                'has no entities, and this model cannot find them; list them, as in "entities": ["water"] or -e water'
+            )
         return self._dataset_reader.text_to_instance(replace(procedure, timelines=()))
 
     def _instance_or_error(self, procedure: Procedure | InputError) -> Instance | InputError:
@@ -58,6 +63,13 @@ class ProcedurePredictor(Predictor):
             return procedure if isinstance(procedure, InputError) else self._instance(procedure)
         except InputError as error:
             return error
+
+    def _track_or_errors(self, instances: list[Instance]) -> Sequence[Procedure | InputError]:
+        """A procedure in which too many entities are found must not spoil its batch."""
+        try:
+            return self._track(instances)
+        except InputError as error:
+            return [error] if len(instances) == 1 else [self._track_or_errors([one])[0] for one in instances]
 
     def _track(self, instances: list[Instance]) -> list[Procedure]:
         outputs: list[JsonDict] = self._model.forward_on_instances(instances) if instances else []

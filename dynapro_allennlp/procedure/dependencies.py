@@ -17,9 +17,9 @@ class Dependency(NamedTuple):
     after: str
 
 
-def dependencies(procedure: Procedure) -> list[Dependency]:
+def dependencies(procedure: Procedure, words: Words | None = None) -> list[Dependency]:
     """A step that creates, moves or destroys an entity enables the next step that changes or mentions it."""
-    words = Words(procedure.steps)
+    words = words or Words(procedure.steps)
     found = []
     for entity, timeline in procedure.locations.items():
         values = timeline.values

@@ -1,7 +1,7 @@
 """A procedure: its steps, its entities and, once labelled or tracked, their timelines."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from dynapro_allennlp.errors import InputError, Origin, quote
@@ -35,7 +35,11 @@ class Entity(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Procedure:
-    """`steps` are empty strings when a file holds timelines and no text. `split` is where a corpus puts it."""
+    """`steps` are empty strings when a file holds timelines and no text. `split` is where a corpus puts it.
+
+    With no `entities`, a model finds them. With no `attributes`, it tracks all that it knows.
+    `not_steps` are the headings and lists of supplies of a text that the steps were cut from.
+    """
 
     id: str
     steps: tuple[str, ...]
@@ -43,6 +47,8 @@ class Procedure:
     timelines: tuple[Timeline, ...] = ()
     topic: str | None = None
     step_offsets: tuple[int, ...] | None = None
+    not_steps: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = field(default=(), compare=False)
     origin: Origin | None = field(default=None, compare=False)
     split: str | None = field(default=None, compare=False)
 
@@ -62,6 +68,15 @@ class Procedure:
 
     def error(self, problem: str) -> InputError:
         return InputError(f"procedure {quote(self.id)} {problem}.", self.origin)
+
+    def following(self, names: Sequence[str]) -> "Procedure":
+        """With these entities in place of its own, if there are any."""
+        return replace(self, entities=tuple(map(Entity, names)), timelines=()) if names else self
+
+    def tracked(self, timelines: Iterable[Timeline]) -> "Procedure":
+        """With those of the timelines whose attributes it asks for."""
+        asked = (timeline for timeline in timelines if not self.attributes or timeline.attribute in self.attributes)
+        return replace(self, timelines=tuple(asked))
 
     def timelines_of(self, attribute: str) -> list[Timeline]:
         return [timeline for timeline in self.timelines if timeline.attribute == attribute]

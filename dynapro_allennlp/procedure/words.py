@@ -11,7 +11,9 @@ from nltk.stem.porter import PorterStemmer
 from dynapro_allennlp.procedure.procedure import Entity
 from dynapro_allennlp.procedure.timeline import State
 
-_WORD = regex.compile(r"\w+|[^\w\s]")
+# Markdown's marks of emphasis and code belong to no word.
+MARKS = r"[*`]+|\b_+|(?<!_)_++\b"
+_WORD = regex.compile(rf"(?:{MARKS})(*SKIP)(*FAIL)|\w*[^\W_]|[^\w\s]")
 ARTICLES = {"a", "an", "the"}
 
 stem = lru_cache(maxsize=1 << 16)(PorterStemmer().stem)
@@ -69,6 +71,10 @@ class Words:
         pairs = np.stack([first, first + extra], 1)[first + extra < len(self)]
         return pairs[real[pairs].all(1) & (step[pairs[:, 0]] == step[pairs[:, 1]])]
 
+    def text(self, span: Span) -> str:
+        return self.steps[self.step[span.first]][self.start[span.first] : self.end[span.last]]
+
     def state(self, span: Span, confidence: float) -> State:
-        step, start, end = self.step[span.first], self.start[span.first], self.end[span.last]
-        return State(self.steps[step][start:end], step + 1, start, end, confidence)
+        return State(
+            self.text(span), self.step[span.first] + 1, self.start[span.first], self.end[span.last], confidence
+        )

@@ -1,24 +1,22 @@
 """Scores for any attribute, over whatever the gold labels. docs/scoring.md defines them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from dynapro_allennlp.errors import quote
 from dynapro_allennlp.procedure import Timeline
 from dynapro_allennlp.procedure.words import phrase_stems
-from dynapro_allennlp.scoring.pairing import Pair, nearest
+from dynapro_allennlp.scoring.events import DIGITS, Tally
+from dynapro_allennlp.scoring.pairing import Pair, timeline_pairs
 
 
 def attribute_scores(pairs: Sequence[Pair]) -> dict[str, Any]:
     """For each attribute that the gold labels and the predictions track."""
-    tracked = {timeline.attribute for predicted, _ in pairs for timeline in predicted.timelines}
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for pair in pairs:
-        for ours, theirs in _timeline_pairs(pair, tracked):
-            _count(counts[theirs.attribute], ours, theirs)
+    for ours, theirs in timeline_pairs(pairs):
+        _count(counts[theirs.attribute], ours, theirs)
     return {attribute: _figures(found) for attribute, found in counts.items()}
 
 
@@ -27,20 +25,6 @@ def mean_scores(attributes: dict[str, Any]) -> dict[str, float]:
         "change_f1": round(fmean(scores["change"]["f1"] for scores in attributes.values()), 5),
         "state_accuracy": round(fmean(scores["state_accuracy"] for scores in attributes.values()), 5),
     }
-
-
-def _timeline_pairs(pair: Pair, tracked: set[str]) -> Iterator[tuple[Timeline, Timeline]]:
-    predicted = pair[0]
-    ours, theirs = ({(t.entity, t.attribute): t for t in side} for side in (predicted.timelines, pair[1].labelled))
-    for (entity, attribute), truth in theirs.items():
-        if attribute in tracked:
-            if (entity, attribute) not in ours:
-                others = [timeline.entity for timeline in predicted.timelines_of(attribute)]
-                raise predicted.error(
-                    f"has no {attribute} for the gold's entity {quote(entity)}{nearest(entity, others)}; "
-                    "predict it under exactly that name"
-                )
-            yield ours[entity, attribute], truth
 
 
 def _count(counts: Counter[str], predicted: Timeline, gold: Timeline) -> None:
@@ -58,15 +42,11 @@ def _count(counts: Counter[str], predicted: Timeline, gold: Timeline) -> None:
 
 
 def _figures(counts: Counter[str]) -> dict[str, Any]:
-    def share(part: str, *wholes: str) -> float:
-        return round(len(wholes) * counts[part] / max(sum(counts[whole] for whole in wholes), 1), 5)
+    def share(part: str, whole: str) -> float:
+        return round(counts[part] / max(counts[whole], 1), DIGITS)
 
     def overlap(right: str) -> dict[str, float]:
-        return {
-            "precision": share(right, "predicted"),
-            "recall": share(right, "gold"),
-            "f1": share(right, "predicted", "gold"),
-        }
+        return Tally(counts[right], counts["predicted"], counts["gold"]).figures()
 
     return {
         "change": overlap("exact"),

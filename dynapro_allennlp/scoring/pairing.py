@@ -1,11 +1,11 @@
 """Pairs each gold procedure with its prediction, and names whatever does not correspond."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
 from dynapro_allennlp.errors import InputError, Origin, quote
-from dynapro_allennlp.procedure import NONE, UNKNOWN, Procedure, State, Transition
+from dynapro_allennlp.procedure import NONE, UNKNOWN, Procedure, State, Timeline, Transition
 
 Pair = tuple[Procedure, Procedure]
 
@@ -24,6 +24,22 @@ def pair_by_id(predictions: Sequence[Procedure], gold: Sequence[Procedure]) -> l
     if spare:
         raise ours[spare[0]].error(f"is not in the gold{nearest(spare[0], theirs)}; remove it, or give its gold")
     return [(_same_length(ours[identifier], truth), truth) for identifier, truth in theirs.items()]
+
+
+def timeline_pairs(pairs: Sequence[Pair]) -> Iterator[tuple[Timeline, Timeline]]:
+    """Each labelled gold timeline of an attribute that the predictions track, after its prediction."""
+    tracked = {timeline.attribute for predicted, _ in pairs for timeline in predicted.timelines}
+    for predicted, gold in pairs:
+        ours, theirs = ({(t.entity, t.attribute): t for t in side} for side in (predicted.timelines, gold.labelled))
+        for (entity, attribute), truth in theirs.items():
+            if attribute in tracked:
+                if (entity, attribute) not in ours:
+                    others = [timeline.entity for timeline in predicted.timelines_of(attribute)]
+                    raise predicted.error(
+                        f"has no {attribute} for the gold's entity {quote(entity)}{nearest(entity, others)}; "
+                        "predict it under exactly that name"
+                    )
+                yield ours[entity, attribute], truth
 
 
 def check_entities(predicted: Procedure, gold: Procedure) -> None:

@@ -11,6 +11,7 @@ from dynapro_allennlp.scoring.annotations import is_test_set, read_annotations
 from dynapro_allennlp.scoring.attributes import attribute_scores, mean_scores
 from dynapro_allennlp.scoring.dependencies import dependency_score
 from dynapro_allennlp.scoring.document import document_score, score_paragraph
+from dynapro_allennlp.scoring.events import event_scores
 from dynapro_allennlp.scoring.pairing import Pair
 from dynapro_allennlp.scoring.sentence import sentence_score
 
@@ -35,7 +36,7 @@ def score(pairs: Sequence[Pair], edges: Mapping[str, list[Dependency]] | None = 
         except DataUnavailableError as error:
             logger.warning("There is no sentence-level score: %s", error)
     if attributes := attribute_scores(pairs):
-        scores |= {"attributes": attributes, "mean": mean_scores(attributes)}
+        scores |= {"attributes": attributes, "mean": mean_scores(attributes), "events": event_scores(pairs)}
     return scores
 
 

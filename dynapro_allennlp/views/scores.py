@@ -8,6 +8,8 @@ from dynapro_allennlp.scoring.document import LISTS
 
 def score_table(scores: dict[str, Any]) -> str:
     blocks = [attribute_table(scores["attributes"])] if "attributes" in scores else []
+    if "events" in scores:
+        blocks.append(_block("Events", ["precision", "recall", "f1"], scores["events"]))
     for key, gold in (("dependencies", "annotated gold"), ("derived_dependencies", "derived gold")):
         if key in scores:
             blocks.append(_block("Dependencies", ["precision", "recall", "f1"], {gold: scores[key]}))

@@ -1,40 +1,69 @@
 """A tracked procedure as a grid of steps by entities, fitted to the terminal."""
 
-from more_itertools import chunked
+from math import ceil
+
+from more_itertools import divide
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from dynapro_allennlp.errors import printable
-from dynapro_allennlp.procedure import LOCATION, NONE, Procedure, Timeline
+from dynapro_allennlp.procedure import CREATE, DESTROY, MOVE, NOWHERE, UNKNOWN, Procedure
+from dynapro_allennlp.procedure.mentions import unmentioned
+from dynapro_allennlp.views.grid import MARKS, Cell, Entry, columns
 
-_STEP_WIDTH, _ENTITY_WIDTH = 32, 16
+_STEP_WIDTH, _ENTITY_WIDTH, _LABELLED_WIDTH = 28, 13, 20
+_LEGEND = {
+    MARKS[CREATE]: "created",
+    MARKS[MOVE]: "moved or changed",
+    MARKS[DESTROY]: "destroyed",
+    NOWHERE: "does not exist",
+    UNKNOWN: "unknown",
+    "~": "unsure",
+}
 
 
-def table(procedure: Procedure) -> str:
-    """Entities that do not fit beside the steps continue in another grid below."""
-    console = Console(color_system=None)
+def table(procedure: Procedure, styled: bool = False) -> str:
+    """Entities that do not fit beside the steps continue in another grid below. `styled` makes events bold."""
+    console = Console(color_system="standard" if styled else None, force_terminal=styled, force_jupyter=False)
+    grid = columns(procedure)
+    entries = [entry for cells in grid.values() for cell in cells for entry in cell]
+    width = _LABELLED_WIDTH if any(entry.label for entry in entries) else _ENTITY_WIDTH
+    at_once = max((console.width - _STEP_WIDTH) // width, 1)
+    steps = ["At the start", *(f"{number}. {step}" for number, step in enumerate(procedure.steps, 1))]
     with console.capture() as capture:
-        for timelines in chunked(procedure.timelines, max((console.width - _STEP_WIDTH) // _ENTITY_WIDTH, 1)):
-            headings = [f"Procedure {procedure.id}", *map(_heading, timelines)]
-            grid = Table(*(Column(_text(heading), overflow="fold") for heading in headings), box=box.SIMPLE_HEAD)
-            grid.add_row("At the start", *(_text(timeline.values[0]) for timeline in timelines))
-            for number, step in enumerate(procedure.steps, 1):
-                grid.add_row(_text(f"{number}. {step}"), *(_text(_cell(timeline, number)) for timeline in timelines))
-            console.print(grid)
-    return capture.get()
+        for names in map(list, divide(max(ceil(len(grid) / at_once), 1), grid)):
+            headings = [f"Procedure {procedure.id}", *names]
+            part = Table(*(Column(_text(heading), overflow="fold") for heading in headings), box=box.SIMPLE_HEAD)
+            for state, step in enumerate(steps):
+                part.add_row(_text(step), *(_cell(grid[name][state]) for name in names))
+            console.print(part)
+        for note in _notes(procedure, entries):
+            console.print(Text(printable(note)))
+    return "".join(line.rstrip() + "\n" for line in capture.get().splitlines())
 
 
-def _heading(timeline: Timeline) -> str:
-    return timeline.entity if timeline.attribute == LOCATION else f"{timeline.entity} ({timeline.attribute})"
+def _notes(procedure: Procedure, entries: list[Entry]) -> list[str]:
+    used = {sign for entry in entries for sign in (entry.mark, entry.value, "~" * entry.unsure)}
+    legend = "   ".join(f"{sign} {meaning}" for sign, meaning in _LEGEND.items() if sign in used)
+    notes = [legend if procedure.timelines else "Nothing was found to change."]
+    if names := unmentioned(procedure):
+        notes.append(f"Never mentioned, so only guessed: {', '.join(names)}")
+    if procedure.not_steps:
+        notes.append(f"Not counted as steps: {' | '.join(procedure.not_steps)}")
+    return [f"  {note}" for note in notes if note]
 
 
-def _cell(timeline: Timeline, step: int) -> str:
-    kind, value = timeline.transitions[step - 1].type, str(timeline.states[step].value)
-    return value if kind in (NONE, None) else f"{kind}: {value}"
+def _cell(cell: Cell) -> Text:
+    lines = []
+    for entry in cell:
+        value = entry.value + "~" * entry.unsure
+        lines.append(_text(f"{entry.label}: {value}" if entry.label else f"{entry.mark} {value}"))
+        lines[-1].stylize("bold" if entry.kind else "dim")
+    return Text("\n").join(lines)
 
 
 def _text(text: str) -> Text:
     """Neither markup nor control codes in a user's text reach the terminal."""
-    return Text(printable(text))
+    return Text(" ".join(printable(text).split()))
