@@ -51,7 +51,7 @@ def _command(commands: Any, name: str, summary: str, more: str, examples: str) -
 def _add_track(commands: Any) -> None:
     more = "A text is one procedure: prose, a list or Markdown. JSON Lines hold many, one to a line."
     track = _command(commands, "track", "tell what happens to each entity at each step", more, _TRACK_EXAMPLES)
-    track.add_argument("files", nargs="*", default=["-"], metavar="FILE", help="or a folder (default: standard input)")
+    track.add_argument("files", nargs="*", metavar="FILE", help="or a folder (default: standard input)")
     track.add_argument(
         "-e",
         "--entity",
@@ -79,6 +79,10 @@ def _add_track(commands: Any) -> None:
     track.add_argument("-o", "--output", metavar="FILE", help="write here, and not to standard output")
     track.add_argument("--precision", default="auto", metavar="P", help="auto (the default), fp32, bf16 or int8")
     track.add_argument("--cuda-device", type=int, default=-1, metavar="N", help="run on this GPU")
+    track.add_argument(
+        "--ray", nargs="?", const="local", metavar="ADDRESS", help="run as a Ray Data job, here or on that cluster"
+    )
+    track.add_argument("--workers", type=_positive, metavar="N", help="for --ray (default: one for every two cores)")
     track.set_defaults(run=_track)
 
 
@@ -126,7 +130,7 @@ def _positive(text: str) -> int:
 
 
 def _track(args: argparse.Namespace) -> None:
-    from dynapro_allennlp.track_command import track
+    from dynapro_allennlp.tracking.command import track
 
     track(args)
 

@@ -1,16 +1,21 @@
 import json
 import os
+import resource
+import signal
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from allennlp.common import Params
+from allennlp.common import Params, Tqdm
 from allennlp.common.plugins import import_plugins
 from allennlp.data import Batch, DatasetReader, Vocabulary
 from allennlp.models import Model
 from hypothesis import strategies as st
+from tqdm import tqdm
 
 from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, Timeline
 
@@ -36,6 +41,18 @@ def run_script(program, *args, cwd=None, **environment):
     script = Path(sys.executable).with_name(program)
     done = subprocess.run([script, *args], cwd=cwd, env=environment, capture_output=True, text=True, timeout=600)
     return Result(done.returncode, done.stdout, done.stderr)
+
+
+def run_allennlp(args, err, file_size=None):
+    """The body of a forked process. A limit on the size of its files stands for a full disk."""
+    os.dup2(os.open(err, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 2)
+    os.environ.update(ALLENNLP_LOG_LEVEL="ERROR")
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    Tqdm.tqdm = partial(tqdm, disable=True)
+    if file_size:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, file_size))
+    sys.argv = ["allennlp", *map(str, args)]
+    import_module("allennlp.__main__").run()
 
 
 def write_records(path, *records):

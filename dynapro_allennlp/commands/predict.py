@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 
 from allennlp.commands.predict import Predict, _get_predictor, _PredictManager
 from overrides import overrides
@@ -13,7 +12,7 @@ from dynapro_allennlp.errors import InputError, require_archive
 from dynapro_allennlp.formats.reading import stream_procedures
 from dynapro_allennlp.framework.precision import PRECISIONS
 from dynapro_allennlp.predictors.procedure_predictor import BATCH_SIZE, ProcedurePredictor
-from dynapro_allennlp.views.output import write_results
+from dynapro_allennlp.views.output import Output
 
 
 @in_place_of("predict")
@@ -46,10 +45,9 @@ def _predict(args: argparse.Namespace) -> None:
         options = args.batch_size or 1, not args.silent, args.use_dataset_reader, args.multitask_head
         _PredictManager(predictor, args.input_file, args.output_file, *options).run()
         return
-    name = args.format or format_for(args.output_file, "json")
+    output = Output(args.format or format_for(args.output_file, "json"), args.output_file, echo=not args.silent)
     results = predictor.track(stream_procedures(args.input_file), args.batch_size or BATCH_SIZE)
-    if write_results(results, name, args.output_file, echo=not args.silent):
-        sys.exit(1)
+    output.write(output.render(results))
 
 
 def _check(args: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import json
 import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,12 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.common.params import parse_overrides
 from overrides import overrides
 
+from dynapro_allennlp.atomic import SCRATCH
 from dynapro_allennlp.commands.subcommand import handle_with, in_place_of, option
 from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.formats.reading import one_split
 from dynapro_allennlp.framework.compatibility import hide_deprecations
+from dynapro_allennlp.framework.stopping import resumable
 from dynapro_allennlp.procedure.inference import count_values
 from dynapro_allennlp.procedure.labels import FROM_TRAINING_DATA
 
@@ -35,18 +38,23 @@ def _train(args: argparse.Namespace) -> None:
     run = Path(args.serialization_dir or Path("runs", Path(args.param_path).stem))
     args.serialization_dir = str(run)
     config = _read_config(args.param_path, args.overrides)
-    if run.is_dir() and any(run.iterdir()):
-        if not all((run / name).is_file() for name in ("config.json", "meta.json")):
+    if run.is_dir() and any(not item.name.endswith(SCRATCH) for item in run.iterdir()):
+        # `--recover` deletes nothing, and AllenNLP checks that the config is this run's.
+        if not all((run / name).is_file() for name in ("config.json", *(() if args.recover else ["meta.json"]))):
             raise InputError(f"{run} holds files that are no training run; choose another folder with -s FOLDER.")
         if not (args.recover or args.force):
             raise InputError(
                 f"{run} holds an earlier run; add --recover to resume it, -s FOLDER to start anew elsewhere, "
                 "or --force to delete it and start anew."
             )
+    elif args.recover:
+        print(f"{run} holds nothing to resume, so training starts from the beginning.", file=sys.stderr)
+        args.recover = False
     hide_deprecations()
     args.overrides = _with_classes(config, args.overrides)
     try:
-        train_model_from_args(args)
+        with resumable(run, "repeat the command with --recover"):
+            train_model_from_args(args)
     except (InputError, ConfigurationError):
         # A run that never began must not stand in the way of the corrected command.
         if not args.recover and run.is_dir() and not any(run.glob("*.th")):

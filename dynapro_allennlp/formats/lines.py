@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dynapro_allennlp.errors import InputError, Origin
 
 STDIN = "-"
-MAX_LINE = 200_000_000  # Room for the prediction of the largest procedure.
+MAX_LINE = 64_000_000  # Room for the prediction of 500 entities through 1,000 steps.
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 

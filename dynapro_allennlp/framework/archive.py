@@ -22,7 +22,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from dynapro_allennlp.atomic import replacing
+from dynapro_allennlp.atomic import SCRATCH, replacing
 from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.framework.archive_config import check_config, guard_imports
 
@@ -58,9 +58,12 @@ def _archive_model(
     if target.is_dir():
         target /= "model.tar.gz"
     (run / _VERSION_FILE).write_text(json.dumps({"format_version": FORMAT_VERSION}))
-    with tempfile.TemporaryDirectory(dir=run) as scratch, replacing(target) as partial_archive:
+    with tempfile.TemporaryDirectory(SCRATCH, ".", run) as scratch, replacing(target) as partial_archive:
         tensors = Path(scratch, "weights").resolve()
-        save_file({name: tensor.contiguous() for name, tensor in read_weights(run / weights).items()}, tensors)
+        try:
+            save_file({name: tensor.contiguous() for name, tensor in read_weights(run / weights).items()}, tensors)
+        except SafetensorError as error:
+            raise OSError(f"the weights could not be written ({error})") from None
         pack(run, str(tensors), partial_archive, [*(include_in_archive or []), ENCODER_FOLDER, _VERSION_FILE])
     return str(target)
 

@@ -9,6 +9,14 @@ from overrides import overrides
 from dynapro_allennlp.atomic import replacing
 
 
+def save_atomically(state: object, path: str) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        try:
+            torch.save(state, file)
+        except RuntimeError as error:  # torch hides a full disk or Ctrl-C behind its failure to finish the file.
+            raise error.__context__ or error from None
+
+
 @Checkpointer.register("atomic")
 class AtomicCheckpointer(Checkpointer):
     @overrides
@@ -16,10 +24,8 @@ class AtomicCheckpointer(Checkpointer):
         if state := trainer.get_checkpoint_state():
             moment = state.trainer_state["epochs_completed"], state.trainer_state["batches_in_epoch_completed"]
             # A checkpoint is found by its model file, so that comes last.
-            with replacing(self._training_state_path(*moment)) as path:
-                torch.save(state.trainer_state, path)
-            with replacing(self._model_state_path(*moment)) as path:
-                torch.save(state.model_state, path)
+            save_atomically(state.trainer_state, self._training_state_path(*moment))
+            save_atomically(state.model_state, self._model_state_path(*moment))
         super().save_checkpoint(trainer)  # Finds both files written, and removes old ones.
 
     @overrides

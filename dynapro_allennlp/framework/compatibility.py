@@ -10,6 +10,8 @@ from typing import Any
 
 from overrides import overrides
 
+from dynapro_allennlp.atomic import replacing
+
 # Modules that we never use and that fail on import or need torchvision or fairscale, with the names others take.
 _PLACEHOLDERS = {
     "allennlp.common.push_to_hf": ["push_to_hf"],
@@ -28,7 +30,19 @@ def _mend_archival(archival: Any) -> None:
     import_module("dynapro_allennlp.framework.archive").mend(archival)
 
 
+def _write_configs_atomically(params: Any) -> None:
+    """`--recover` rewrites the run's config.json, and cannot go on without it."""
+    write = params.Params.to_file
+
+    def to_file(self: Any, params_file: str, *args: Any, **kwargs: Any) -> None:
+        with replacing(params_file) as scratch:
+            write(self, scratch, *args, **kwargs)
+
+    params.Params.to_file = to_file
+
+
 _AFTER_IMPORT: dict[str, Callable[[Any], object]] = {
+    "allennlp.common.params": _write_configs_atomically,
     "allennlp.common.plugins": _add_plugin,
     "allennlp.models.archival": _mend_archival,
     # AllenNLP parses its command line before it loads plugins, so our commands cannot wait for that.

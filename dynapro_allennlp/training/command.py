@@ -30,6 +30,7 @@ def train(args: argparse.Namespace) -> None:
     from allennlp.commands.train import train_model_from_file
 
     from dynapro_allennlp.framework.compatibility import hide_deprecations
+    from dynapro_allennlp.framework.stopping import resumable
     from dynapro_allennlp.predictors.procedure_predictor import ProcedurePredictor
     from dynapro_allennlp.training.config import base_config, set_attributes, set_schedule
 
@@ -53,7 +54,8 @@ def train(args: argparse.Namespace) -> None:
     if resumed := folder.begin(files):
         _say(f"Resuming the unfinished training in {folder.path}.")
     hide_deprecations()
-    model: Any = train_model_from_file(folder.config, folder.run, recover=resumed)
+    with resumable(folder.run, "repeat the command"):
+        model: Any = train_model_from_file(folder.config, folder.run, recover=resumed)
     predicted: Any = ProcedurePredictor(model, reader, precision="fp32").track(held_out)
     scores = score(list(zip(predicted, held_out, strict=True)))
     folder.finish(json.dumps(scores, indent=2) + "\n")

@@ -34,7 +34,7 @@ def base_config(encoder: str | None, archive: str | None) -> Config:
         config["model"]["embedder"]["weights"] = "archived"
         config["dataset_reader"] |= {key: trained["dataset_reader"][key] for key in ("tokenizer", "window")}
     else:
-        config["model"]["attributes"] = []
+        config["model"] |= {"attributes": [], "entity_finder": {"dropout": config["model"]["word_encoder"]["dropout"]}}
     if encoder:
         config["model"]["embedder"]["model_name"] = config["dataset_reader"]["tokenizer"]["model_name"] = encoder
     return config
@@ -52,7 +52,7 @@ def set_attributes(config: Config, labelled: Sequence[Attribute]) -> None:
     if kept:
         heads = (rf"^heads\.{index}\." for index, name in enumerate(earlier) if name not in new)
         branches = (rf"^branches\.{index}\." for index in range(len(kept)))
-        trainer["no_grad"] = ["^embedder", "^word_encoder", *branches, *heads]
+        trainer["no_grad"] = ["^embedder", "^word_encoder", "^entity_finder", *branches, *heads]
         del trainer["optimizer"]["parameter_groups"]
 
 

@@ -22,7 +22,9 @@ class Progress(TrainerCallback):
 
     @overrides(check_signature=False)
     def on_epoch(self, trainer: Any, metrics: Dict[str, Any], epoch: int, is_primary: bool = True) -> None:
-        line = f"Epoch {epoch + 1} of {self._epochs}: loss {metrics['training_loss']:.3f}"
+        line = f"Epoch {epoch + 1} of {self._epochs}"
+        if "training_loss" in metrics:  # Not when a run resumes after its epoch's last batch.
+            line += f": loss {metrics['training_loss']:.3f}"
         if (f1 := metrics.get("validation_mean_change_f1")) is not None:
             line += f", held-out change F1 {100 * f1:.1f}"
         self._bar.write(line, file=sys.stderr)

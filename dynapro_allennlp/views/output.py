@@ -1,66 +1,84 @@
-"""Writes a stream of results in one of the output formats. `allennlp predict` and `dynapro track` share it."""
+"""A stream of results in one of the output formats. `allennlp predict` and `dynapro track` share it."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from itertools import chain
 from typing import NamedTuple
 
 from dynapro_allennlp.atomic import replacing
-from dynapro_allennlp.errors import InputError
+from dynapro_allennlp.errors import InputError, quote
 from dynapro_allennlp.formats import event_sheet
 from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.formats.leaderboard import leaderboard_rows
 from dynapro_allennlp.procedure import Procedure
+from dynapro_allennlp.procedure.mentions import unmentioned
 from dynapro_allennlp.views import page
 from dynapro_allennlp.views.table import table
 
 
-class _Format(NamedTuple):
-    """`result` and `error` also take the record's number."""
+class Rendered(NamedTuple):
+    """One record's output, and what stderr should say of it."""
 
-    result: Callable[[Procedure, int], str]
-    error: Callable[[InputError, int], str] = lambda *_: ""
-    opening: Callable[[], str] = str
-    closing: Callable[[], str] = str
-
-
-def _format(name: str, styled: bool) -> _Format:
-    def line(result: Procedure | InputError, _: int) -> str:
-        return json_line(result)
-
-    def section(result: Procedure | InputError, number: int) -> str:
-        return page.section(result, f"p{number}")
-
-    return {
-        "table": _Format(lambda procedure, _: table(procedure, styled)),
-        "json": _Format(line, line),
-        "tsv": _Format(lambda procedure, _: leaderboard_rows(procedure)),
-        "csv": _Format(lambda procedure, _: event_sheet.event_lines(procedure), opening=lambda: event_sheet.HEADER),
-        "html": _Format(section, section, page.opening, page.closing),
-    }[name]
+    text: str
+    messages: tuple[str, ...] = ()
+    failed: bool = False
 
 
-def write_results(results: Iterable[Procedure | InputError], name: str, path: str | None, echo: bool) -> int:
-    """To the file at `path`, which is replaced only at the end, and with `echo` to stdout. Counts the failures."""
-    form, failures = _format(name, styled=not path and sys.stdout.isatty()), 0
-    with ExitStack() as stack:
-        outputs = [sys.stdout] if echo else []
-        if path:
-            outputs.append(stack.enter_context(stack.enter_context(replacing(path)).open("w", encoding="utf-8")))
+class Output:
+    """Goes to the file at `path`, which is replaced only at the end, and with `echo` to stdout."""
 
-        def write(text: str) -> None:
-            for output in outputs:
-                output.write(text)
+    def __init__(self, form: str, path: str | None, echo: bool) -> None:
+        self._form, self._path, self._echo = form, path, echo
+        self._styled = not path and sys.stdout.isatty()
 
-        write(form.opening())
-        for number, result in enumerate(results, 1):
+    def render(self, results: Iterable[Procedure | InputError], first_number: int = 1) -> Iterator[Rendered]:
+        for number, result in enumerate(results, first_number):
             try:
                 if isinstance(result, InputError):
                     raise result
-                write(form.result(result, number))
+                yield Rendered(self._text(result, number), tuple(self._warnings(result)))
             except InputError as error:
-                failures += 1
-                print(f"error: {error}", file=sys.stderr)
-                write(form.error(error, number))
-        write(form.closing())
-    return failures
+                yield Rendered(self._text(error, number), (f"error: {error}",), failed=True)
+
+    def _text(self, result: Procedure | InputError, number: int) -> str:
+        if self._form == "json":
+            return json_line(result)
+        if self._form == "html":
+            return page.section(result, f"p{number}")
+        if isinstance(result, InputError):
+            return ""
+        if self._form == "table":
+            return table(result, self._styled)
+        return leaderboard_rows(result) if self._form == "tsv" else event_sheet.event_lines(result)
+
+    def _warnings(self, procedure: Procedure) -> Iterator[str]:
+        """What the other formats say in the result itself."""
+        if self._form in ("tsv", "csv"):
+            if names := unmentioned(procedure):
+                yield f"warning: {procedure.error(f'never mentions {quote(names)}, so those are guesses')}"
+            if lines := list(procedure.not_steps):
+                yield f"warning: {procedure.error(f'has lines that are not counted as steps: {quote(lines)}')}"
+
+    def write(self, records: Iterable[Rendered]) -> None:
+        """Exits with status 1 at the end if any record failed."""
+        ends = (
+            (page.opening(), page.closing())
+            if self._form == "html"
+            else (event_sheet.HEADER * (self._form == "csv"), "")
+        )
+        failed = False
+        with ExitStack() as stack:
+            files = [sys.stdout] if self._echo else []
+            if self._path:
+                files.append(
+                    stack.enter_context(stack.enter_context(replacing(self._path)).open("w", encoding="utf-8"))
+                )
+            for record in chain([Rendered(ends[0])], records, [Rendered(ends[1])]):
+                failed |= record.failed
+                for message in record.messages:
+                    print(message, file=sys.stderr)
+                for file in files:
+                    file.write(record.text)
+        if failed:
+            sys.exit(1)

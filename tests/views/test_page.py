@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from selenium import webdriver
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 
 from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, State, Timeline, Transition
@@ -49,11 +50,13 @@ def test_events_and_doubt_are_told_in_signs_and_words(show):
     assert [needs.text for needs in find(".needs")] == ["Needs step 1 (ice)", "Needs step 2 (ice)"]
 
 
-def test_a_value_leads_to_its_words(show):
+def test_a_value_leads_to_its_words(show, browser):
     find = show(page(TRACKED))
     for link in find(".entry a"):
         link.click()
-        assert [mark.text for mark in find("mark:target") + find("mark.lit")] == [link.text] * 2
+        assert [mark.text for mark in find("mark:target")] == [link.text]
+        ActionChains(browser).move_to_element(find("h2")[0]).move_to_element(link).perform()
+        assert [mark.text for mark in find("mark.lit")] == [link.text]
 
 
 @pytest.mark.parametrize("width", [360, 800, 1600])

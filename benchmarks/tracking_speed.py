@@ -1,0 +1,81 @@
+"""Times `dynapro track` and `Tracker` with the bundled model. Writes benchmarks/results/tracking_speed.json."""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from allennlp.predictors import Predictor
+
+from benchmarks import measure, provenance, workloads
+from dynapro_allennlp import Tracker
+from dynapro_allennlp.bundled.base_encoder import NAME
+from dynapro_allennlp.formats.json_lines import json_line
+from dynapro_allennlp.formats.records import from_record
+
+DYNAPRO = Path(sys.executable).with_name("dynapro")
+TINY = Path(__file__).parent.parent / "fixtures" / "archives" / "v2-dynapro_fast.tar.gz"
+TEXT = "Snow falls on the mountain. In spring it melts into water, which runs down to the lake."
+BARE = f"""
+import allennlp.models, transformers
+transformers.AutoTokenizer.from_pretrained({NAME!r}, local_files_only=True)
+transformers.AutoModel.from_pretrained({NAME!r}, local_files_only=True)
+"""
+LOADED, BULK, STREAMS = 150, 5000, (10_000, 100_000)
+
+
+def _first_result(folder: Path) -> dict[str, float]:
+    (folder / "snow.txt").write_text(TEXT)
+    jobs: dict[str, Any] = {
+        "bare": partial(measure.process, sys.executable, "-c", BARE),
+        "track": partial(measure.process, DYNAPRO, "track", folder / "snow.txt"),
+        "help": partial(measure.process, DYNAPRO, "track", "--help"),
+    }
+    return measure.side_by_side(jobs, rounds=3)
+
+
+def _loaded(archive: str) -> dict[str, float]:
+    predictor: Any = Predictor.from_path(archive)
+    tracker, records = Tracker.load(), workloads.paragraphs(LOADED)
+    texts = [" ".join(record["steps"]) for record in records]
+
+    def tracked(items: Sequence[Any]) -> list[str]:
+        return [json.dumps(result.to_dict()) for result in tracker.track_many(items)]
+
+    jobs: dict[str, Any] = {
+        "predictor": lambda: [json_line(result) for result in predictor.track(map(from_record, records))],
+        "records": partial(tracked, records),
+        "texts": partial(tracked, texts),
+    }
+    return {"paragraphs": LOADED} | measure.side_by_side(jobs, rounds=3)
+
+
+def _track(folder: Path, records: Sequence[workloads.Record], *options: object) -> dict[str, float]:
+    (folder / "in.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    return {"paragraphs": len(records)} | measure.process(
+        DYNAPRO, "track", folder / "in.jsonl", "--format", "json", *options
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive", help="of dynapro_propara_fast")
+    archive = parser.parse_args().archive
+    with tempfile.TemporaryDirectory() as name:
+        folder, short = Path(name), {"steps": ["Rain falls into a puddle.", "It dries."], "entities": ["rain"]}
+        figures = {
+            "first_result": _first_result(folder),
+            "loaded": _loaded(archive),
+            "plain": _track(folder, workloads.paragraphs(BULK)),
+            "ray": _track(folder, workloads.paragraphs(BULK), "--ray", "--workers", 1),
+            "streams": [_track(folder, [short] * count, "--model", TINY) for count in STREAMS],
+        }
+    provenance.write("tracking_speed", "make bench", figures)
+
+
+if __name__ == "__main__":
+    main()

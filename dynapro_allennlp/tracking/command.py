@@ -1,0 +1,63 @@
+"""The steps of `dynapro track`. The input is opened before the model is loaded, so that a mistake is told at once."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable
+from itertools import chain
+
+from tqdm import tqdm
+
+from dynapro_allennlp.destination import check_output, format_for
+from dynapro_allennlp.errors import InputError
+from dynapro_allennlp.formats.lines import STDIN
+from dynapro_allennlp.formats.reading import Results, stream_procedures
+from dynapro_allennlp.procedure import Procedure
+from dynapro_allennlp.tracker import Tracker
+from dynapro_allennlp.views.output import Output, Rendered
+
+_QUIET_SECONDS = 3
+
+
+def track(args: argparse.Namespace) -> None:
+    if args.ray and os.path.exists(args.ray):  # As in `dynapro track --ray FILE`.
+        args.files, args.ray = [args.ray, *args.files], "local"
+    if args.workers and not args.ray:
+        raise InputError("--workers counts Ray's workers; add --ray, or leave it out.")
+    files = args.files or [STDIN]
+    if args.output:
+        check_output("--output", args.output, [*files, args.model])
+    if STDIN in files and sys.stdin.isatty():
+        print("Type or paste a procedure, and end it with Ctrl-D on a line of its own.", file=sys.stderr)
+    sources = chain(stream_procedures(files[0], prose=True), chain.from_iterable(map(_or_error, files[1:])))
+    procedures = (_following(procedure, args.entities or []) for procedure in sources)
+    output = Output(args.format or format_for(args.output, "table"), args.output, echo=not args.output)
+    if args.ray:
+        from dynapro_allennlp.tracking.ray_job import on_ray
+
+        with on_ray(procedures, output, args) as records:
+            _write(records, output, args.output)
+    else:
+        tracker = Tracker.load(args.model, precision=args.precision, cuda_device=args.cuda_device)
+        _write(output.render(tracker.track_procedures(procedures, args.attributes)), output, args.output)
+
+
+def _write(records: Iterable[Rendered], output: Output, path: str | None) -> None:
+    # Results that scroll by on the terminal are progress enough.
+    shown = sys.stderr.isatty() and bool(path or not sys.stdout.isatty())
+    with tqdm(records, unit=" procedures", delay=_QUIET_SECONDS, leave=False, disable=not shown) as counted:
+        output.write(counted)
+
+
+def _or_error(source: str) -> Results:
+    try:
+        yield from stream_procedures(source, prose=True)
+    except InputError as error:
+        yield error
+
+
+def _following(procedure: Procedure | InputError, names: list[str]) -> Procedure | InputError:
+    try:
+        return procedure if isinstance(procedure, InputError) else procedure.following(names)
+    except InputError as error:
+        return error
