@@ -1,15 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+MEASURE := ALLENNLP_LOG_LEVEL=ERROR TQDM_DISABLE=1 $(BIN)/python -m
 
 FAST ?= runs/dynapro_propara_fast/model.tar.gz
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench bundle
 
 demo: $(INSTALLED)
-	@echo "Training a tiny model on fixtures/procedures.jsonl"
-	@ALLENNLP_LOG_LEVEL=ERROR TQDM_DISABLE=1 $(BIN)/allennlp train training_configs/dynapro_tiny.jsonnet -s runs/demo --force
-	@ALLENNLP_LOG_LEVEL=ERROR $(BIN)/allennlp predict runs/demo/model.tar.gz fixtures/new_paragraphs.jsonl --format table
+	echo "Snow falls on the mountain. In spring it melts into water, which runs down to the lake." | $(BIN)/dynapro track
 
 test: $(INSTALLED)
 	$(BIN)/pytest
@@ -20,10 +19,19 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 bench: $(INSTALLED) $(FAST)
-	ALLENNLP_LOG_LEVEL=ERROR TQDM_DISABLE=1 $(BIN)/python -m benchmarks.prediction_speed $(FAST)
-	ALLENNLP_LOG_LEVEL=ERROR TQDM_DISABLE=1 $(BIN)/python -m benchmarks.training_speed
+	$(MEASURE) benchmarks.prediction_speed $(FAST)
+	$(MEASURE) benchmarks.training_speed
+	$(MEASURE) benchmarks.tracking_speed $(FAST)
+	$(MEASURE) benchmarks.bulk_speed
+	$(MEASURE) benchmarks.scale $(FAST)
+	$(MEASURE) benchmarks.own_data
 	$(BIN)/python -m benchmarks.tables
 	@cat docs/speed.md
+
+bundle: $(INSTALLED) runs/dynapro_bundled/model.tar.gz
+	$(BIN)/python -m dynapro_allennlp.bundled.pack runs/dynapro_bundled
+	$(BIN)/python -m benchmarks.record_bundled runs/dynapro_bundled
+	$(BIN)/python -m benchmarks.tables
 
 runs/%/model.tar.gz: | $(INSTALLED)
 	$(BIN)/allennlp train training_configs/$*.jsonnet

@@ -5,7 +5,6 @@ The procedures are filled in from templates, in which a verb plainly states each
 
 import json
 import random
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -52,11 +51,11 @@ def train(count: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         data, out = Path(folder, "data.jsonl"), Path(folder, "out")
         data.write_text("".join(json.dumps(record) + "\n" for record in records(count, SEEN)))
-        cost = measure.process(Path(sys.executable).with_name("dynapro"), "train", data, "--out", out)
+        cost = measure.process(measure.DYNAPRO, "train", data, "--out", out)
         predictor: Any = Predictor.from_path(out / "model.tar.gz")
     gold = list(map(from_record, records(100, UNSEEN)))
     return cost | score(list(zip(predictor.track(gold), gold, strict=True)))["attributes"]["edge"]
 
 
 if __name__ == "__main__":
-    provenance.write("own_data", "python -m benchmarks.own_data", {"runs": {size: train(size) for size in SIZES}})
+    provenance.write("own_data", "make bench", {"runs": {size: train(size) for size in SIZES}})

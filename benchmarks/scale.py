@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import measure, provenance, workloads
-from dynapro_allennlp import Tracker
+from dynapro_allennlp import Tracker, bundled
 from dynapro_allennlp.formats import public_data
 from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.formats.leaderboard import leaderboard_rows
@@ -99,9 +99,11 @@ def _attributes(one: str, five: str) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("one", help="an archive of dynapro_propara_fast")
-    parser.add_argument("five", help="an archive with the same encoder and five attributes")
     args = parser.parse_args()
-    figures = {"attributes": _attributes(args.one, args.five), "readers": {k: _reader(w) for k, w in READERS.items()}}
+    figures = {
+        "attributes": _attributes(args.one, str(bundled.ARCHIVE)),
+        "readers": {k: _reader(w) for k, w in READERS.items()},
+    }
     provenance.write("scale", "make bench", figures)
 
 

@@ -12,20 +12,19 @@ from typing import Any
 from allennlp.predictors import Predictor
 
 from benchmarks import measure, provenance, workloads
+from benchmarks.measure import DYNAPRO
 from dynapro_allennlp import Tracker
 from dynapro_allennlp.bundled.base_encoder import NAME
 from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.formats.records import from_record
 
-DYNAPRO = Path(sys.executable).with_name("dynapro")
-TINY = Path(__file__).parent.parent / "fixtures" / "archives" / "v2-dynapro_fast.tar.gz"
 TEXT = "Snow falls on the mountain. In spring it melts into water, which runs down to the lake."
 BARE = f"""
 import allennlp.models, transformers
 transformers.AutoTokenizer.from_pretrained({NAME!r}, local_files_only=True)
 transformers.AutoModel.from_pretrained({NAME!r}, local_files_only=True)
 """
-LOADED, BULK, STREAMS = 150, 5000, (10_000, 100_000)
+LOADED = 150
 
 
 def _first_result(folder: Path) -> dict[str, float]:
@@ -54,26 +53,12 @@ def _loaded(archive: str) -> dict[str, float]:
     return {"paragraphs": LOADED} | measure.side_by_side(jobs, rounds=3)
 
 
-def _track(folder: Path, records: Sequence[workloads.Record], *options: object) -> dict[str, float]:
-    (folder / "in.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
-    return {"paragraphs": len(records)} | measure.process(
-        DYNAPRO, "track", folder / "in.jsonl", "--format", "json", *options
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", help="of dynapro_propara_fast")
     archive = parser.parse_args().archive
     with tempfile.TemporaryDirectory() as name:
-        folder, short = Path(name), {"steps": ["Rain falls into a puddle.", "It dries."], "entities": ["rain"]}
-        figures = {
-            "first_result": _first_result(folder),
-            "loaded": _loaded(archive),
-            "plain": _track(folder, workloads.paragraphs(BULK)),
-            "ray": _track(folder, workloads.paragraphs(BULK), "--ray", "--workers", 1),
-            "streams": [_track(folder, [short] * count, "--model", TINY) for count in STREAMS],
-        }
+        figures = {"first_result": _first_result(Path(name)), "loaded": _loaded(archive)}
     provenance.write("tracking_speed", "make bench", figures)
 
 

@@ -5,5 +5,6 @@ local common = import 'common.libsonnet';
   attributes:: [common.location] + common.conditions,
   train_data_path: 'openpi:train',
   validation_data_path: 'openpi:dev',
+  model+: { value_head+: { eagerness: 6 } },  // The labels miss many changes. Chosen on dev.
   trainer+: { num_epochs: 8, validation_metric: '+mean_change_f1' },
 }

@@ -18,6 +18,7 @@ _SUPPLIES = re.compile(
 )
 _METHOD = re.compile(r"\W*(?:method|directions|instructions|steps|procedure|preparation|protocol)\W*", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\s>]\S*|(?<![\r\n])>\S*")  # Not the mark that starts each line of a quotation.
+_AFTER_FULL_STOP = re.compile(r"(?<![\d.] )(?<![\w.])([a-z]+[.!?] )([a-z])")  # But not after a unit: "2 tbsp. salt".
 _SHORT_HEADING = 60
 
 
@@ -73,7 +74,10 @@ def _steps(text: str, block: Block) -> Iterator[tuple[int, int]]:
         return
     # One space stands for each run of white space, so that wrapping cannot affect where sentences end.
     words = list(_TOKEN.finditer(text, block.start, block.end))
-    ends = set(_detector().detect(" ".join(word[0] for word in words)))
+    line = " ".join(word[0] for word in words)
+    if line.islower():  # The detector takes a small letter to mean that the sentence goes on.
+        line = _AFTER_FULL_STOP.sub(lambda match: match[1] + match[2].upper(), line)
+    ends = set(_detector().detect(line))
     start, position = None, 0
     for word in words:
         start = word.start() if start is None else start

@@ -53,6 +53,11 @@ def test_lower_case_lines_are_steps():
     assert plain("\n".join(BARE).lower()) == [step.lower() for step in BARE]
 
 
+def test_lower_case_sentences_are_steps():
+    steps = ["add 2 tbsp. salt to approx. half of the water.", "boil it.", "drain it."]
+    assert plain(" ".join(steps)) == steps
+
+
 def test_an_item_of_two_sentences_is_one_step():
     assert plain("1. Boil it. Stir it.\n2. Drain it.") == ["Boil it. Stir it.", "Drain it."]
 
