@@ -1,4 +1,7 @@
-from tests.helpers import PROCEDURES, run_script
+import re
+import tomllib
+
+from tests.helpers import PROCEDURES, ROOT, run_script
 
 HEAVY = "{'torch', 'allennlp', 'transformers'}"
 
@@ -10,6 +13,14 @@ def python(code, **options):
 def test_the_environment_is_consistent():
     result = run_script("python", "-m", "pip", "check")
     assert result.status == 0, result.out
+
+
+def test_every_lower_bound_is_the_version_that_is_tested():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    bounds = {
+        re.sub(r"(\[.*\])?>=", "==", line) for line in project["dependencies"] + project["optional-dependencies"]["ray"]
+    }
+    assert bounds <= set((ROOT / "constraints.txt").read_text().splitlines())
 
 
 def test_allennlp_is_the_real_one_and_imports_without_our_package_being_named(tmp_path):
