@@ -26,7 +26,7 @@ from dynapro_allennlp.atomic import SCRATCH, replacing
 from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.framework.archive_config import check_config, guard_imports
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 is the same, without the entity finder and `follow_existence`.
 ENCODER_FOLDER = "encoder"
 MAX_BYTES, _MAX_MEMBERS = 16 * 10**9, 10_000  # Unpacked. A model with a large encoder has 1.5 GB.
 _VERSION_FILE = "dynapro.json"
@@ -132,9 +132,9 @@ def _check_version(folder: Path, origin: Origin) -> None:
         version = json.loads((folder / _VERSION_FILE).read_text())["format_version"]
     except (OSError, ValueError, LookupError, TypeError):
         raise tarfile.ReadError(f"its {_VERSION_FILE} has no format_version") from None
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise InputError(
-            f"the archive has format version {quote(version)} and this release reads {FORMAT_VERSION}; "
+            f"the archive has format version {quote(version)} and this release reads up to {FORMAT_VERSION}; "
             "upgrade DynaPro.",
             origin,
         )

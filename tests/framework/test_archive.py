@@ -10,8 +10,9 @@ from allennlp.predictors import Predictor
 
 from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.formats.reading import read_procedures
+from dynapro_allennlp.formats.records import to_labelled_record
 from dynapro_allennlp.predictors.procedure_predictor import ProcedurePredictor
-from tests.helpers import FIXTURES, PROCEDURES, untrained, values
+from tests.helpers import FIXTURES, PROCEDURES, untrained
 
 
 def repacked(archive, path, changes):
@@ -26,7 +27,7 @@ def repacked(archive, path, changes):
 
 def test_it_holds_a_version_plain_tensors_and_the_encoders_files(archive):
     with tarfile.open(archive) as tar:
-        assert json.load(tar.extractfile("dynapro.json")) == {"format_version": 1}
+        assert json.load(tar.extractfile("dynapro.json")) == {"format_version": 2}
         assert "embedder.encoder.embeddings.word_embeddings.weight" in safetensors.torch.load(
             tar.extractfile("weights.th").read()
         )
@@ -42,16 +43,22 @@ def test_a_saved_model_predicts_the_same_after_loading(tiny_run, predictor):
     assert list(Predictor.from_path(tiny_run, precision="fp32").track(gold)) == expected
 
 
-@pytest.mark.parametrize("name", ["v1-dynapro", "v1-dynapro_fast"])
+@pytest.mark.parametrize("name", ["v1-dynapro", "v1-dynapro_fast", "v2-dynapro_fast"])
 def test_archives_of_every_release_predict_what_they_did(name):
     predictor = Predictor.from_path(FIXTURES / "archives" / f"{name}.tar.gz", precision="fp32")
     expected = read_procedures(FIXTURES / "archives" / f"{name}.jsonl")
-    assert list(map(values, predictor.track(expected))) == list(map(values, expected))
+    for ours, theirs in zip(predictor.track(expected), expected, strict=True):
+        assert [timeline.values for timeline in ours.timelines] == [timeline.values for timeline in theirs.timelines]
+
+
+def test_labels_in_the_first_releases_format_open_whole():
+    path = FIXTURES / "archives" / "v1-labelled.jsonl"
+    assert json.loads(json.dumps(to_labelled_record(*read_procedures(path)))) == json.loads(path.read_text())
 
 
 def test_a_newer_archive_is_named_as_such(archive, tmp_path):
-    with pytest.raises(InputError, match=r"format version 2.*upgrade"):
-        load_archive(repacked(archive, tmp_path / "new.tar.gz", {"dynapro.json": b'{"format_version": 2}'}))
+    with pytest.raises(InputError, match=r"format version 3.*upgrade"):
+        load_archive(repacked(archive, tmp_path / "new.tar.gz", {"dynapro.json": b'{"format_version": 3}'}))
 
 
 def test_pickled_weights_are_not_read(archive, tiny_run, tmp_path):
