@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.errors import InputError, Origin, printable, quote
 from dynapro_allennlp.formats.lines import Row
 from dynapro_allennlp.procedure import (
     CREATE,
@@ -135,9 +135,11 @@ def leaderboard_rows(procedure: Procedure) -> str:
     rows = []
     for entity, timeline in procedure.locations.items():
         for name in (procedure.id, entity):
-            if any(separator in name for separator in "\t\r\n"):
-                raise procedure.error(f"has a tab or line break in {quote(name)}; remove it, or write JSON instead")
-        values = [" ".join(value.split()) for value in timeline.values]
+            if printable(name) != name:
+                raise procedure.error(
+                    f"has a tab, line break or control code in {quote(name)}; remove it, or write JSON"
+                )
+        values = [" ".join(printable(value).split()) for value in timeline.values]
         for step in range(1, len(values)):
             before, after = values[step - 1], values[step]
             action = str(transition_between(LOCATION, before, after)).upper()
