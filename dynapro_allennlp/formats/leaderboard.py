@@ -136,9 +136,7 @@ def leaderboard_rows(procedure: Procedure) -> str:
     for entity, timeline in procedure.locations.items():
         for name in (procedure.id, entity):
             if printable(name) != name:
-                raise procedure.error(
-                    f"has a tab, line break or control code in {quote(name)}; remove it, or write JSON"
-                )
+                raise procedure.error(f"has a tab or other control code in {quote(name)}; remove it, or write JSON")
         values = [" ".join(printable(value).split()) for value in timeline.values]
         for step in range(1, len(values)):
             before, after = values[step - 1], values[step]

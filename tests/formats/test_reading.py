@@ -178,7 +178,7 @@ def test_round_trips(tmp_path_factory, procedure):
 
 def test_a_leaderboard_file_has_one_row_a_line():
     assert leaderboard_rows(grid({"e": "a\tb,a\nb"})) == "1\t1\te\tNONE\ta b\ta b\n"
-    with pytest.raises(InputError, match="tab or line break"):
+    with pytest.raises(InputError, match="tab or other control code"):
         leaderboard_rows(grid({"a\tb": "-,?"}))
 
 
