@@ -56,7 +56,7 @@ def _read_grid(header: Row, body: list[Row]) -> Procedure:
     if any(row.cells[3:] for row in states):  # A grid with no state filled in is a procedure to track.
         columns = zip(*(_values(row, len(names)) for row in states), strict=True)
         timelines = [Timeline.from_values(name, LOCATION, column) for name, column in zip(names, columns, strict=True)]
-    return Procedure(identifier, tuple(steps), tuple(map(Entity, names)), tuple(timelines), topic, None, header.origin)
+    return Procedure(identifier, tuple(steps), tuple(map(Entity, names)), tuple(timelines), topic, origin=header.origin)
 
 
 def _values(row: Row, entities: int) -> list[str]:

@@ -18,6 +18,8 @@ class Filler(dict):
 
 @DataLoader.register("even")
 class EvenDataLoader(MultiProcessDataLoader):
+    data_path: str
+    max_instances_in_memory: int | None
     _fillers = 0
 
     @overrides

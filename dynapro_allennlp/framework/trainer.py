@@ -14,6 +14,8 @@ from dynapro_allennlp.framework.data_loader import Filler
 
 @Trainer.register("dependable", constructor="from_partial_objects")
 class DependableTrainer(GradientDescentTrainer):
+    _serialization_dir: str
+
     @overrides
     def batch_outputs(self, batch: TensorDict, for_training: bool) -> Dict[str, torch.Tensor]:
         if not for_training and self._distributed:
@@ -31,7 +33,7 @@ class DependableTrainer(GradientDescentTrainer):
     def _maybe_restore_checkpoint(self) -> None:
         """An epoch's checkpoint is written before best.th, so a run may have stopped between the two."""
         super()._maybe_restore_checkpoint()
-        tracker, best = self._metric_tracker, os.path.join(self._serialization_dir or "", "best.th")
+        tracker, best = self._metric_tracker, os.path.join(self._serialization_dir, "best.th")
         if tracker.best_epoch is None:
             return
         self._best_model_filename = best

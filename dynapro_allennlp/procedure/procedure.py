@@ -1,7 +1,7 @@
 """A procedure: its steps, its entities and, once labelled or tracked, their timelines."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import NamedTuple
 
 from dynapro_allennlp.errors import InputError, Origin, quote
@@ -46,6 +46,7 @@ class Procedure:
     entities: tuple[Entity, ...]
     timelines: tuple[Timeline, ...] = ()
     topic: str | None = None
+    _: KW_ONLY
     step_offsets: tuple[int, ...] | None = None
     not_steps: tuple[str, ...] = ()
     attributes: tuple[str, ...] = field(default=(), compare=False)

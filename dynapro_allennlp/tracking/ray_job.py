@@ -78,14 +78,17 @@ def on_ray(
 
 
 def _connect(address: str) -> Any:
+    # Ray reads these as it is imported. The last, despite its name, is what keeps a local Ray on the loopback address.
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0" if address == "local" else "1")
     try:
         import ray.data
     except ImportError:
         raise InputError("--ray needs Ray; install it with `pip install 'ray[data]'`.") from None
-    local = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"} if address == "local" else {}
     try:
-        ray.init(address, log_to_driver=False, logging_level=logging.ERROR, **local)
+        with _without_stderr():
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR, include_dashboard=False)
     except (ConnectionError, ValueError):
         raise InputError(f"no Ray cluster answers at {quote(address)}; check it, or give --ray no address.") from None
     logging.getLogger("ray.data").setLevel(logging.ERROR)
@@ -93,6 +96,19 @@ def _connect(address: str) -> Any:
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False
     return ray
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """Ray's C++ core writes notices there as it starts, whatever the logging level."""
+    saved = os.dup(2)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
 
 
 def _share(cluster: dict[str, float], workers: int | None, on_gpus: bool) -> tuple[int, dict[str, int]]:
