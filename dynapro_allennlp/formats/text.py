@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from yasbd import BoundaryDetector
@@ -19,7 +20,8 @@ _SUPPLIES = re.compile(
 _METHOD = re.compile(r"\W*(?:method|directions|instructions|steps|procedure|preparation|protocol)\W*", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\s>]\S*|(?<![\r\n])>\S*")  # Not the mark that starts each line of a quotation.
 _AFTER_FULL_STOP = re.compile(r"(?<![\d.] )(?<![\w.])([a-z]+[.!?] )([a-z])")  # But not after a unit: "2 tbsp. salt".
-_SHORT_HEADING = 60
+_SHORT_HEADING, _LONGEST_WORD = 60, 40
+_WORDS_AT_ONCE, _CONTEXT_WORDS = 300, 50
 
 
 class Steps(NamedTuple):
@@ -72,16 +74,23 @@ def _steps(text: str, block: Block) -> Iterator[tuple[int, int]]:
     if block.kind != PARAGRAPH:
         yield block.start, block.end
         return
-    # One space stands for each run of white space, so that wrapping cannot affect where sentences end.
     words = list(_TOKEN.finditer(text, block.start, block.end))
-    line = " ".join(word[0] for word in words)
-    if line.islower():  # The detector takes a small letter to mean that the sentence goes on.
-        line = _AFTER_FULL_STOP.sub(lambda match: match[1] + match[2].upper(), line)
-    ends = set(_detector().detect(line))
-    start, position = None, 0
-    for word in words:
-        start = word.start() if start is None else start
-        position += len(word[0]) + 1
-        if ends & {position - 1, position} or word is words[-1]:
-            yield start, word.end()
-            start = None
+    first = 0
+    for last in _last_words([word[0] for word in words]):
+        yield words[first].start(), words[last].end()
+        first = last + 1
+
+
+def _last_words(words: list[str]) -> Iterator[int]:
+    """Of each sentence. The detector's time can be quadratic, so it sees short words, a few hundred at a time."""
+    lower_case = " ".join(words).islower()
+    for own in range(0, len(words), _WORDS_AT_ONCE):
+        first = max(own - _CONTEXT_WORDS, 0)
+        tails = [word[-_LONGEST_WORD:] for word in words[first : own + _WORDS_AT_ONCE + _CONTEXT_WORDS]]
+        line = " ".join(tails)  # So that wrapping cannot affect where sentences end.
+        if lower_case:  # The detector takes a small letter to mean that the sentence goes on.
+            line = _AFTER_FULL_STOP.sub(lambda match: match[1] + match[2].upper(), line)
+        ends = set(_detector().detect(line))
+        for index, position in enumerate(accumulate(len(tail) + 1 for tail in tails), first):
+            if own <= index < own + _WORDS_AT_ONCE and (ends & {position - 1, position} or index == len(words) - 1):
+                yield index

@@ -18,7 +18,7 @@ class EntityFinder(torch.nn.Module, FromParams):
     A span whose chance is over `threshold` is tracked.
     """
 
-    def __init__(self, dim: int, dropout: float, weight: float = 0.3, threshold: float = 0.5) -> None:
+    def __init__(self, dim: int, dropout: float, weight: float = 0.3, threshold: float = 0.3) -> None:
         super().__init__()
         self._weight, self.threshold = weight, threshold
         self.dropout = torch.nn.Dropout(dropout)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from itertools import chain
 
+from more_itertools import spy
 from tqdm import tqdm
 
 from dynapro_allennlp.destination import check_output, format_for
@@ -30,9 +31,13 @@ def track(args: argparse.Namespace) -> None:
     if STDIN in files and sys.stdin.isatty():
         print("Type or paste a procedure, and end it with Ctrl-D on a line of its own.", file=sys.stderr)
     sources = chain(stream_procedures(files[0], prose=True), chain.from_iterable(map(_or_error, files[1:])))
-    procedures = (_following(procedure, args.entities or []) for procedure in sources)
+    head, procedures = spy((_following(procedure, args.entities or []) for procedure in sources), 2)
     output = Output(args.format or format_for(args.output, "table"), args.output, echo=not args.output)
-    if args.ray:
+    if len(head) == 1 and isinstance(head[0], InputError):  # There is nothing for a model to do.
+        if args.output:
+            raise head[0]
+        output.write(output.render(head))
+    elif args.ray:
         from dynapro_allennlp.tracking.ray_job import on_ray
 
         with on_ray(procedures, output, args) as records:

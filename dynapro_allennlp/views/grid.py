@@ -36,10 +36,14 @@ class Entry(NamedTuple):
         return "gone" if self.kind == DESTROY else " ".join((self.state.value or "").split())
 
     @property
+    def told(self) -> bool:
+        """Whether it is an event or a known value."""
+        return bool(self.kind) or self.state.value not in (UNKNOWN, NOWHERE)
+
+    @property
     def unsure(self) -> bool:
-        """Of an event or a known value. Doubt that nothing is known would mark half of a grid."""
-        told = self.kind or self.state.value not in (UNKNOWN, NOWHERE)
-        return bool(told) and self.state.confidence is not None and self.state.confidence < LOW_CONFIDENCE
+        """Doubt that nothing is known would mark half of a grid, so that is left out."""
+        return self.told and self.state.confidence is not None and self.state.confidence < LOW_CONFIDENCE
 
 
 Cell = list[Entry]
@@ -60,4 +64,5 @@ def _fill(cells: list[Cell], timeline: Timeline, main: bool) -> None:
     kinds = {event.step: event.type for event in events_of(timeline)}
     for step, (cell, state) in enumerate(zip(cells, timeline.states, strict=True)):
         if main or step in kinds or (step == 0 and state.value not in (None, UNKNOWN, NOWHERE)):
+            cell[:] = [entry for entry in cell if entry.told]  # A bare ? would seem to be this attribute's.
             cell.append(Entry(state, kinds.get(step), "" if main else timeline.attribute))

@@ -1,8 +1,6 @@
 """A tracked procedure as a grid of steps by entities, fitted to the terminal."""
 
-from math import ceil
-
-from more_itertools import divide
+from more_itertools import constrained_batches
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
@@ -13,7 +11,7 @@ from dynapro_allennlp.procedure import CREATE, DESTROY, MOVE, NOWHERE, UNKNOWN, 
 from dynapro_allennlp.procedure.mentions import unmentioned
 from dynapro_allennlp.views.grid import MARKS, Cell, Entry, columns
 
-_STEP_WIDTH, _ENTITY_WIDTH, _LABELLED_WIDTH = 28, 13, 20
+_STEP_WIDTH, _WIDEST_COLUMN, _GAP = 30, 20, 3
 _LEGEND = {
     MARKS[CREATE]: "created",
     MARKS[MOVE]: "moved or changed",
@@ -29,15 +27,26 @@ def table(procedure: Procedure, styled: bool = False) -> str:
     console = Console(color_system="standard" if styled else None, force_terminal=styled, force_jupyter=False)
     grid = columns(procedure)
     entries = [entry for cells in grid.values() for cell in cells for entry in cell]
-    width = _LABELLED_WIDTH if any(entry.label for entry in entries) else _ENTITY_WIDTH
-    at_once = max((console.width - _STEP_WIDTH) // width, 1)
+    drawn = {name: list(map(_cell, cells)) for name, cells in grid.items()}
+    widths = {
+        name: min(
+            max(line.cell_len for text in [_text(name), *cells] for line in text.split(allow_blank=True)),
+            _WIDEST_COLUMN,
+        )
+        for name, cells in drawn.items()
+    }
+    room = max(console.width - _STEP_WIDTH, 1)
+    groups = list(constrained_batches(grid, room, get_len=lambda name: widths[name] + _GAP, strict=False))
     steps = ["At the start", *(f"{number}. {step}" for number, step in enumerate(procedure.steps, 1))]
     with console.capture() as capture:
-        for names in map(list, divide(max(ceil(len(grid) / at_once), 1), grid)):
-            headings = [f"Procedure {procedure.id}", *names]
-            part = Table(*(Column(_text(heading), overflow="fold") for heading in headings), box=box.SIMPLE_HEAD)
+        for names in groups or [()]:
+            part = Table(
+                Column(_text(f"Procedure {procedure.id}"), overflow="fold"),
+                *(Column(_text(name), overflow="fold", max_width=widths[name]) for name in names),
+                box=box.SIMPLE_HEAD,
+            )
             for state, step in enumerate(steps):
-                part.add_row(_text(step), *(_cell(grid[name][state]) for name in names))
+                part.add_row(_text(step), *(drawn[name][state] for name in names))
             console.print(part)
         for note in _notes(procedure, entries):
             console.print(Text(printable(note)))

@@ -44,6 +44,10 @@ def test_wrapping_makes_no_difference(width):
     assert plain("\n".join(items)) == STEPS
 
 
+def test_a_long_paragraph_is_cut_as_a_short_one_is():
+    assert plain(" ".join(STEPS * 200)) == STEPS * 200
+
+
 def test_long_lines_with_no_full_stops_are_steps():
     steps = ["Put the flour, the sugar and the butter in a large bowl", "Rub them together with your fingers"]
     assert plain("\n".join(steps)) == steps

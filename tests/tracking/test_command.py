@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -85,3 +86,20 @@ def test_the_input_is_never_the_output(track, text):
     for source in (text, text.parent):
         assert "would replace the input" in track(source, "-o", text).err
     assert text.read_text() == TEXT
+
+
+def test_a_closed_pipe_ends_quietly(model, tmp_path):
+    path = write_records(tmp_path / "in.jsonl", *[{"text": TEXT}] * 300)
+    command = [Path(sys.executable).with_name("dynapro"), "track", path, "--model", model, "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.wait(), process.stderr.read()) == (141, b"")
+
+
+@pytest.mark.parametrize(("endless", "limit"), [("yes Stir it.", "500,000"), ("yes x | tr -d '\\n'", "64,000,000")])
+def test_endless_input_is_refused_in_little_memory_and_with_no_model(endless, limit):
+    script = f"ulimit -d 1000000; {endless} | {Path(sys.executable).with_name('dynapro')} track --model absent"
+    done = subprocess.run(script, shell=True, capture_output=True, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    assert done.returncode == 1
+    assert f"over {limit} characters" in done.stderr
