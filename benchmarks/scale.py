@@ -1,6 +1,7 @@
 """How cost grows with the input and with the attributes. Writes benchmarks/results/scale.json."""
 
 import argparse
+import gc
 import json
 import tempfile
 from collections.abc import Callable, Sequence
@@ -79,6 +80,7 @@ def _reader(write: Writer) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         usual, tenfold = (write(Path(folder, str(times)), times) for times in (1, 10))
         count = len(read_procedures(usual))
+        gc.freeze()  # Or the larger file alone would pay for a scan of all that torch and the models hold.
         jobs: dict[str, Any] = {"usual": partial(read_procedures, usual), "tenfold": partial(read_procedures, tenfold)}
         return {"procedures": count} | measure.side_by_side(jobs, rounds=1)
 

@@ -14,7 +14,7 @@ from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.formats.lines import STDIN
 from dynapro_allennlp.formats.reading import Results, stream_procedures
 from dynapro_allennlp.procedure import Procedure
-from dynapro_allennlp.tracker import Tracker
+from dynapro_allennlp.tracking.startup import load_for_good
 from dynapro_allennlp.views.output import Output, Rendered
 
 _QUIET_SECONDS = 3
@@ -43,7 +43,7 @@ def track(args: argparse.Namespace) -> None:
         with on_ray(procedures, output, args) as records:
             _write(records, output, args.output)
     else:
-        tracker = Tracker.load(args.model, precision=args.precision, cuda_device=args.cuda_device)
+        tracker = load_for_good(args.model, args.precision, args.cuda_device)
         _write(output.render(tracker.track_procedures(procedures, args.attributes)), output, args.output)
 
 

@@ -16,6 +16,7 @@ from more_itertools import chunked
 from dynapro_allennlp.errors import InputError, quote, require_archive
 from dynapro_allennlp.procedure import Procedure
 from dynapro_allennlp.tracker import Tracker
+from dynapro_allennlp.tracking.startup import load_for_good
 from dynapro_allennlp.views.output import Output, Rendered
 
 _CHUNK, _CORES_EACH = 256, 2
@@ -37,7 +38,7 @@ class _Worker:
                 Path(file.name).write_bytes(ray.get(self._archive))
             device = min(self._args.cuda_device, 0)  # Ray shows each worker its own GPU alone.
             try:
-                return Tracker.load(self._archive and file.name, precision=self._args.precision, cuda_device=device)
+                return load_for_good(self._archive and file.name, self._args.precision, device)
             except InputError as error:
                 raise InputError(str(error).replace(file.name, str(self._args.model))) from None
 
