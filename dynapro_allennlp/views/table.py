@@ -1,5 +1,7 @@
 """A tracked procedure as a grid of steps by entities, fitted to the terminal."""
 
+from collections.abc import Sequence
+
 from more_itertools import constrained_batches
 from rich import box
 from rich.console import Console
@@ -36,7 +38,9 @@ def table(procedure: Procedure, styled: bool = False) -> str:
         for name, cells in drawn.items()
     }
     room = max(console.width - _STEP_WIDTH, 1)
-    groups = list(constrained_batches(grid, room, get_len=lambda name: widths[name] + _GAP, strict=False))
+    groups: list[Sequence[str]] = list(
+        constrained_batches(grid, room, get_len=lambda name: widths[name] + _GAP, strict=False)
+    )
     steps = ["At the start", *(f"{number}. {step}" for number, step in enumerate(procedure.steps, 1))]
     with console.capture() as capture:
         for names in groups or [()]:
