@@ -112,8 +112,11 @@ def _place_codes(words: Words) -> np.ndarray:
     return codes
 
 
-def _names_of_changing(procedure: Procedure, words: Words) -> np.ndarray:
-    """(words, width): whether each span names an entity to which something happens."""
+def _names_of_changing(procedure: Procedure, words: Words) -> np.ndarray | None:
+    """(words, width): whether each span names an entity to which something happens. Partial labels cannot say."""
+    complete = {timeline.entity for timeline in procedure.timelines if timeline.complete}
+    if any(entity.name not in complete for entity in procedure.entities):
+        return None
     names = np.zeros((len(words), MAX_PLACE_WORDS), dtype=bool)
     for entity in {event.entity for event in events(procedure)}:
         for first, last in whole_mentions(words, Entity(entity)):

@@ -44,4 +44,4 @@ class Reading(NamedTuple):
     words: Words
     passages: list[Passage]
     rows: list[Row]
-    names: np.ndarray | None  # If labelled, (words, MAX_PLACE_WORDS): whether a span names an entity that changes.
+    names: np.ndarray | None  # If known, (words, MAX_PLACE_WORDS): whether a span names an entity that changes.

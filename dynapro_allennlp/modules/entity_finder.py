@@ -35,10 +35,12 @@ class EntityFinder(torch.nn.Module, FromParams):
         logits = self.score(gelu(first[:, None] + last + self.widths))[..., 0].float() + _PRIOR
         return logits.masked_fill(torch.from_numpy(passage.places == 0).to(logits.device), _IMPOSSIBLE)
 
-    def loss(self, words: torch.Tensor, passage: Passage, names: np.ndarray) -> torch.Tensor:
+    def loss(self, words: torch.Tensor, passage: Passage, names: np.ndarray | None) -> torch.Tensor:
         """`names` is that of the passage's whole procedure."""
-        gold = torch.from_numpy(names[passage.words.start : passage.words.stop] & (passage.places > 0))
         logits = self(words, passage)
+        if names is None:
+            return 0 * logits.sum()  # Distributed training needs a gradient for every weight.
+        gold = torch.from_numpy(names[passage.words.start : passage.words.stop] & (passage.places > 0))
         return self._weight * binary_cross_entropy_with_logits(logits, gold.to(logits), reduction="sum")
 
     def chances(self, words: torch.Tensor, passage: Passage) -> np.ndarray:

@@ -4,7 +4,9 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from itertools import chain
+from typing import TextIO
 
 from more_itertools import spy
 from tqdm import tqdm
@@ -25,7 +27,7 @@ def track(args: argparse.Namespace) -> None:
         args.files, args.ray = [args.ray, *args.files], "local"
     if args.workers and not args.ray:
         raise InputError("--workers counts Ray's workers; add --ray, or leave it out.")
-    files = args.files or [STDIN]
+    files, stdout = args.files or [STDIN], sys.stdout
     if args.output:
         check_output("--output", args.output, [*files, args.model])
     if STDIN in files and sys.stdin.isatty():
@@ -40,18 +42,19 @@ def track(args: argparse.Namespace) -> None:
     elif args.ray:
         from dynapro_allennlp.tracking.ray_job import on_ray
 
-        with on_ray(procedures, output, args) as records:
-            _write(records, output, args.output)
+        # Ray prints its notices to stdout, where they would land among the results.
+        with redirect_stdout(sys.stderr), on_ray(procedures, output, args) as records:
+            _write(records, output, args.output, stdout)
     else:
         tracker = load_for_good(args.model, args.precision, args.cuda_device)
-        _write(output.render(tracker.track_procedures(procedures, args.attributes)), output, args.output)
+        _write(output.render(tracker.track_procedures(procedures, args.attributes)), output, args.output, stdout)
 
 
-def _write(records: Iterable[Rendered], output: Output, path: str | None) -> None:
+def _write(records: Iterable[Rendered], output: Output, path: str | None, stdout: TextIO) -> None:
     # Results that scroll by on the terminal are progress enough.
-    shown = sys.stderr.isatty() and bool(path or not sys.stdout.isatty())
+    shown = sys.stderr.isatty() and bool(path or not stdout.isatty())
     with tqdm(records, unit=" procedures", delay=_QUIET_SECONDS, leave=False, disable=not shown) as counted:
-        output.write(counted)
+        output.write(counted, stdout)
 
 
 def _or_error(source: str) -> Results:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from dynapro_allennlp.atomic import replacing
 from dynapro_allennlp.errors import InputError, quote
@@ -60,7 +60,7 @@ class Output:
             if lines := list(procedure.not_steps):
                 yield f"warning: {procedure.error(f'has lines that are not counted as steps: {quote(lines)}')}"
 
-    def write(self, records: Iterable[Rendered]) -> None:
+    def write(self, records: Iterable[Rendered], stdout: TextIO | None = None) -> None:
         """Exits with status 1 at the end if any record failed."""
         ends = (
             (page.opening(), page.closing())
@@ -69,7 +69,7 @@ class Output:
         )
         failed = False
         with ExitStack() as stack:
-            files = [sys.stdout] if self._echo else []
+            files = [stdout or sys.stdout] if self._echo else []
             if self._path:
                 files.append(
                     stack.enter_context(stack.enter_context(replacing(self._path)).open("w", encoding="utf-8"))

@@ -1,4 +1,3 @@
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -17,8 +16,8 @@ def test_the_last_good_checkpoint_survives_clean_up_and_a_failed_write(tmp_path,
     checkpointer.save_checkpoint(trainer_at(10))
     checkpointer.save_checkpoint(trainer_at(100))
 
-    def fill_the_disk(state, path):
-        Path(path).write_text("half")
+    def fill_the_disk(state, file):
+        file.write(b"half")
         raise OSError("No space left on device")
 
     monkeypatch.setattr("torch.save", fill_the_disk)

@@ -25,7 +25,7 @@ def test_each_figure_by_hand():
         "no_change_state_accuracy": 0.16667,
         "gold_changes": 4,
     }
-    assert list(scores) == ["attributes", "mean"]
+    assert list(scores) == ["attributes", "mean", "events"]
 
 
 def test_what_is_unlabelled_does_not_count():

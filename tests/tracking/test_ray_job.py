@@ -55,7 +55,8 @@ def test_a_killed_worker_loses_and_doubles_nothing(model, command, tmp_path):
     assert seen - {first.pid}, "the job ended before the kill"
     assert listening <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
     assert list(map(without_confidences, lines)) == list(map(without_confidences, expected.out.splitlines()))
-    assert (process.returncode, len(lines), (tmp_path / "err").read_text()) == (1, COUNT + 4, expected.err)
+    errors = [line for line in (tmp_path / "err").read_text().splitlines() if line.startswith("error:")]
+    assert (process.returncode, len(lines), errors) == (1, COUNT + 4, expected.err.splitlines())
 
 
 def test_a_fault_of_the_whole_job_is_one_line_and_keeps_the_output(model, tmp_path):
