@@ -31,11 +31,11 @@ def from_raw_text(tracker: Tracker, gold: Sequence[Procedure], attributes: str) 
     entities, happenings = [], []
     found: Any = tracker.track_procedures((replace(p, entities=(), timelines=()) for p in gold), attributes)
     for ours, theirs in zip(found, gold, strict=True):
-        truth = [event for event in events(theirs) if attributes != LOCATION or event.attribute == LOCATION]
+        truth = [event for event in events(theirs.timelines) if attributes != LOCATION or event.attribute == LOCATION]
         changing = list(dict.fromkeys(event.entity for event in truth))
         names = {e.name: next((name for name in changing if same_entity(name, e.name)), None) for e in ours.entities}
         entities.append(Tally(len(set(names.values()) - {None}), len(names), len(changing)))
-        said = [(e.step, names[e.entity], e.attribute, e.type, phrase_stems(e.after)) for e in events(ours)]
+        said = [(e.step, names[e.entity], e.attribute, e.type, phrase_stems(e.after)) for e in events(ours.timelines)]
         real = {(e.step, e.entity, e.attribute, e.type, phrase_stems(e.after)) for e in truth}
         happenings.append(Tally(len(real.intersection(said)), len(said), len(real)))
     return {"entities": Tally.total(entities).figures(), "events": Tally.total(happenings).figures()}

@@ -35,7 +35,7 @@ class History:
     @property
     def events(self) -> list[Event]:
         """Its creations, moves, destructions and changes, in order."""
-        return sorted((event for t in self.timelines.values() for event in events_of(t)), key=lambda e: e.step)
+        return events(self.timelines.values())
 
     @property
     def created(self) -> int | None:
@@ -91,7 +91,7 @@ class Result:
     @property
     def events(self) -> list[Event]:
         """Every creation, move, destruction and change, in order."""
-        return events(self.procedure)
+        return events(self.procedure.timelines)
 
     @property
     def inputs(self) -> list[str]:

@@ -118,7 +118,7 @@ def _names_of_changing(procedure: Procedure, words: Words) -> np.ndarray | None:
     if any(entity.name not in complete for entity in procedure.entities):
         return None
     names = np.zeros((len(words), MAX_PLACE_WORDS), dtype=bool)
-    for entity in {event.entity for event in events(procedure)}:
+    for entity in {event.entity for event in events(procedure.timelines)}:
         for first, last in whole_mentions(words, Entity(entity)):
             if last - first < MAX_PLACE_WORDS:
                 names[first, last - first] = True

@@ -1,4 +1,4 @@
-"""Events as rows, for a data frame or a spreadsheet."""
+"""Events as rows, for a spreadsheet."""
 
 import csv
 import io
@@ -12,15 +12,8 @@ from dynapro_allennlp.procedure.events import Event, events
 COLUMNS = ("id", *Event._fields, "text")
 
 
-def event_rows(procedure: Procedure) -> list[dict[str, Any]]:
-    return [
-        dict(zip(COLUMNS, (procedure.id, *event, procedure.steps[event.step - 1]), strict=True))
-        for event in events(procedure)
-    ]
-
-
 def event_lines(procedure: Procedure) -> str:
-    return _csv(row.values() for row in event_rows(procedure))
+    return _csv((procedure.id, *event, procedure.steps[event.step - 1]) for event in events(procedure.timelines))
 
 
 def _csv(rows: Iterable[Iterable[Any]]) -> str:

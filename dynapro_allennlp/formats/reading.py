@@ -54,6 +54,14 @@ def stream_procedures(source: Source, prose: bool = False) -> Results:
     return chain([first], results)
 
 
+def stream_or_error(source: Source, prose: bool) -> Results:
+    """For one source among several: if it cannot be read as a whole, its error stands in its place."""
+    try:
+        yield from stream_procedures(source, prose)
+    except InputError as error:
+        yield error
+
+
 def _read(path: str, prose: bool = False) -> Results:
     name, _, split = path.rpartition(":")
     if name in ("propara", "openpi"):
@@ -94,10 +102,7 @@ def _folder(folder: Path, prose: bool) -> Results:
                 Origin(str(folder)),
             )
         for name in names:
-            try:
-                yield from stream_procedures(folder / name, prose)
-            except InputError as error:
-                yield error
+            yield from stream_or_error(folder / name, prose)
 
 
 def _in_split(results: Results, name: str, split: str) -> Results:

@@ -1,9 +1,9 @@
 """The steps at which something happens to an entity."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from dynapro_allennlp.procedure.attribute import LOCATION
-from dynapro_allennlp.procedure.procedure import Procedure
 from dynapro_allennlp.procedure.timeline import NONE, NOWHERE, UNKNOWN, Timeline
 
 
@@ -32,6 +32,6 @@ def events_of(timeline: Timeline) -> list[Event]:
     ]
 
 
-def events(procedure: Procedure) -> list[Event]:
+def events(timelines: Iterable[Timeline]) -> list[Event]:
     """In the order of the steps."""
-    return sorted((event for timeline in procedure.timelines for event in events_of(timeline)), key=lambda e: e.step)
+    return sorted((event for timeline in timelines for event in events_of(timeline)), key=lambda e: e.step)

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from dynapro_allennlp.destination import check_output, format_for
 from dynapro_allennlp.errors import InputError
 from dynapro_allennlp.formats.lines import STDIN
-from dynapro_allennlp.formats.reading import Results, stream_procedures
+from dynapro_allennlp.formats.reading import stream_or_error, stream_procedures
 from dynapro_allennlp.procedure import Procedure
 from dynapro_allennlp.tracking.startup import load_for_good
 from dynapro_allennlp.views.output import Output, Rendered
@@ -32,7 +32,7 @@ def track(args: argparse.Namespace) -> None:
         check_output("--output", args.output, [*files, args.model])
     if STDIN in files and sys.stdin.isatty():
         print("Type or paste a procedure, and end it with Ctrl-D on a line of its own.", file=sys.stderr)
-    sources = chain(stream_procedures(files[0], prose=True), chain.from_iterable(map(_or_error, files[1:])))
+    sources = chain(stream_procedures(files[0], prose=True), *(stream_or_error(f, prose=True) for f in files[1:]))
     head, procedures = spy((_following(procedure, args.entities or []) for procedure in sources), 2)
     output = Output(args.format or format_for(args.output, "table"), args.output, echo=not args.output)
     if len(head) == 1 and isinstance(head[0], InputError):  # There is nothing for a model to do.
@@ -55,13 +55,6 @@ def _write(records: Iterable[Rendered], output: Output, path: str | None, stdout
     shown = sys.stderr.isatty() and bool(path or not stdout.isatty())
     with tqdm(records, unit=" procedures", delay=_QUIET_SECONDS, leave=False, disable=not shown) as counted:
         output.write(counted, stdout)
-
-
-def _or_error(source: str) -> Results:
-    try:
-        yield from stream_procedures(source, prose=True)
-    except InputError as error:
-        yield error
 
 
 def _following(procedure: Procedure | InputError, names: list[str]) -> Procedure | InputError:
