@@ -4,6 +4,7 @@ AllenNLP still packs and loads them. The layout is its own, with `weights.th` in
 folder `encoder/` and `dynapro.json`. Archives of other plugins' models hold what AllenNLP gives them.
 """
 
+import gzip
 import json
 import os
 import shutil
@@ -24,13 +25,13 @@ from safetensors.torch import load_file, save_file
 
 from dynapro_allennlp.atomic import SCRATCH, replacing
 from dynapro_allennlp.errors import InputError, Origin, quote
-from dynapro_allennlp.framework.archive_config import check_config, guard_imports
+from dynapro_allennlp.framework.archive_config import confine, guard_imports, plain_config
 
 FORMAT_VERSION = 2  # Version 1 is the same, without the entity finder and `follow_existence`.
 ENCODER_FOLDER = "encoder"
 MAX_BYTES, _MAX_MEMBERS = 16 * 10**9, 10_000  # Unpacked. A model with a large encoder has 1.5 GB.
 _VERSION_FILE = "dynapro.json"
-_OUR_MEMBERS = ("weights.th", f"{ENCODER_FOLDER}/config.json", f"{ENCODER_FOLDER}/tokenizer.json")
+_OUR_MEMBERS = (_VERSION_FILE, "weights.th", f"{ENCODER_FOLDER}/config.json", f"{ENCODER_FOLDER}/tokenizer.json")
 
 PathLike = str | os.PathLike[str]
 
@@ -38,7 +39,7 @@ PathLike = str | os.PathLike[str]
 def mend(archival: Any) -> None:
     """Called with `allennlp.models.archival` before any other module has taken names from it."""
     archival.archive_model = update_wrapper(partial(_archive_model, archival.archive_model), archival.archive_model)
-    archival.extracted_archive = _extracted_archive
+    archival.extracted_archive = extracted_archive
     guard_imports(import_module("allennlp.common").Registrable)
     # Deflating weights saves under a tenth of their size, and costs half a minute to pack and seconds at every load.
     archival.tarfile = SimpleNamespace(open=partial(tarfile.open, compresslevel=0))
@@ -73,7 +74,7 @@ def _opened(path: PathLike) -> Iterator[tarfile.TarFile]:
     try:
         with tarfile.open(path, "r:gz") as archive:
             yield archive
-    except (tarfile.TarError, EOFError, zlib.error) as error:
+    except (tarfile.TarError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(
             f"this is not a whole model archive ({error}); give the model.tar.gz that training wrote.",
             Origin(str(path)),
@@ -102,29 +103,40 @@ def read_member(path: PathLike, name: str) -> str:
 
 
 def read_config(path: PathLike) -> dict[str, Any]:
-    with _extracted_archive(path) as folder:
+    with extracted_archive(path) as folder:
         return json.loads(Path(folder, "config.json").read_text())
 
 
 @contextmanager
-def _extracted_archive(resolved_archive_file: PathLike, cleanup: bool = True) -> Iterator[str]:
+def extracted_archive(resolved_archive_file: PathLike, cleanup: bool = True) -> Iterator[str]:
     """As AllenNLP's, but nothing is written outside the folder, and what is damaged or unsafe is named as such."""
-    origin = Origin(str(resolved_archive_file))
     with ExitStack() as stack:
         folder = Path(tempfile.mkdtemp())
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
         with _opened(resolved_archive_file) as archive:
             archive.extractall(folder, _members(archive), filter="data")
-            ours = any((folder / name).exists() for name in (_VERSION_FILE, ENCODER_FOLDER))
-            if ours:
-                _check_version(folder, origin)
-            for name in ["config.json", *(_OUR_MEMBERS if ours else ())]:
-                if not (folder / name).is_file():
-                    raise tarfile.ReadError(f"it has no {name}")
-        check_config(folder / "config.json", origin)
+            archive.fileobj.read(1 << 20)  # gzip tests its checksum only at the end, which is past tar's padding.
+            _check_contents(folder, Origin(str(resolved_archive_file)))
         if not cleanup:
             stack.pop_all()
         yield str(folder)
+
+
+def _check_contents(folder: Path, origin: Origin) -> None:
+    if versioned := (folder / _VERSION_FILE).exists():
+        _check_version(folder, origin)
+    _require(folder, "config.json")
+    config = plain_config(folder / "config.json", origin)
+    if versioned or (folder / ENCODER_FOLDER).exists() or str(config["model"].get("type")).startswith("dynapro"):
+        _require(folder, *_OUR_MEMBERS)
+        confine(config, origin)
+    (folder / "config.json").write_text(json.dumps(config))
+
+
+def _require(folder: Path, *names: str) -> None:
+    for name in names:
+        if not (folder / name).is_file():
+            raise tarfile.ReadError(f"it has no {name}")
 
 
 def _check_version(folder: Path, origin: Origin) -> None:

@@ -5,10 +5,11 @@ import tarfile
 import pytest
 import safetensors.torch
 import torch
+from allennlp.data import DatasetReader
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
-from dynapro_allennlp.errors import InputError
+from dynapro_allennlp import InputError, Tracker
 from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.formats.records import to_labelled_record
 from dynapro_allennlp.predictors.procedure_predictor import ProcedurePredictor
@@ -19,9 +20,10 @@ def repacked(archive, path, changes):
     with tarfile.open(archive) as source, tarfile.open(path, "w:gz") as target:
         files = {member.name: source.extractfile(member).read() for member in source if member.isfile()}
         for name, content in (files | changes).items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            target.addfile(member, io.BytesIO(content))
+            if content is not None:
+                member = tarfile.TarInfo(name)
+                member.size = len(content)
+                target.addfile(member, io.BytesIO(content))
     return path
 
 
@@ -71,7 +73,12 @@ def test_pickled_weights_are_not_read(archive, tiny_run, tmp_path):
 def test_damaged_and_foreign_files_are_named_as_such(archive, tmp_path):
     (tmp_path / "cut.tar.gz").write_bytes(archive.read_bytes()[:5000])
     escaping = repacked(archive, tmp_path / "escaping.tar.gz", {"../outside": b""})
-    for path in (tmp_path / "cut.tar.gz", PROCEDURES, escaping):
+    flipped = bytearray(archive.read_bytes())
+    flipped[flipped.index(b"data_offsets") + 50_000] ^= 1
+    (tmp_path / "flipped.tar.gz").write_bytes(flipped)
+    ours = dict.fromkeys(["dynapro.json", "encoder/config.json", "encoder/tokenizer.json"])
+    stripped = repacked(archive, tmp_path / "stripped.tar.gz", ours)  # It would look outside itself for those.
+    for path in (tmp_path / "cut.tar.gz", PROCEDURES, escaping, tmp_path / "flipped.tar.gz", stripped):
         with pytest.raises(InputError, match="not a whole model archive"):
             load_archive(path)
 
@@ -91,14 +98,35 @@ def reconfigured(archive, path, change):
         (lambda config: config["model"].update(embedder={"type": "marker.Embedder"}), "may import nothing"),
         (lambda config: config["dataset_reader"].update(tokenizer="marker.Tokenizer"), "may import nothing"),
         (lambda config: config.update(evaluation={"type": "marker.Evaluator"}), "may import nothing"),
-        (lambda config: config["model"]["embedder"].update(_pretrained={}), "can load code"),
+        (lambda config: config["model"]["embedder"].update(_pretrained={}), "has '_pretrained'"),
+        (lambda config: config["dataset_reader"].update(tokenizer={"type": "spacy", "language": "marker"}), "'spacy'"),
+        (lambda config: config["dataset_reader"].update(tokenizer={"language": "marker"}), "'spacy'"),
+        (lambda config: config["dataset_reader"]["tokenizer"].update(serialization_dir="."), "'serialization_dir'"),
+        (lambda config: config["validation_data_loader"].update(data_path=str(PROCEDURES)), "has 'data_path'"),
     ],
 )
 def test_a_config_is_never_code(archive, command, tmp_path, monkeypatch, change, words):
     (tmp_path / "marker.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    (tmp_path / "marker-1.dist-info").mkdir()  # spaCy imports only what is installed.
+    (tmp_path / "marker-1.dist-info" / "METADATA").write_text("Name: marker\nVersion: 1\n")
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.chdir(tmp_path)
     result = command("allennlp", "evaluate", reconfigured(archive, tmp_path / "odd.tar.gz", change), PROCEDURES)
     assert (result.status, words in result.err, (tmp_path / "ran").exists()) == (1, True, False)
+
+
+def test_a_file_of_the_machine_that_trained_it_is_not_read(archive, command, tmp_path):
+    path = reconfigured(archive, tmp_path / "a.tar.gz", lambda c: c["model"]["metrics"][0].update(dependencies="gone"))
+    assert "derived_dependencies_f1" in command("allennlp", "evaluate", path, PROCEDURES).out
+
+
+def test_the_tracker_builds_nothing_of_a_foreign_archive(tmp_path, monkeypatch):
+    (tmp_path / "config.json").write_text('{"model": {"type": "basic_classifier"}, "dataset_reader": {"type": "babi"}}')
+    with tarfile.open(tmp_path / "foreign.tar.gz", "w:gz") as tar:
+        tar.add(tmp_path / "config.json", "config.json")
+    monkeypatch.setattr(DatasetReader, "from_params", lambda *args, **kwargs: pytest.fail("built the reader"))
+    with pytest.raises(InputError, match="does not track procedures"):
+        Tracker.load(tmp_path / "foreign.tar.gz")
 
 
 def test_the_encoders_settings_cannot_ask_for_other_code(archive, tmp_path):
