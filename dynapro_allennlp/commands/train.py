@@ -89,7 +89,7 @@ def _with_classes(config: dict[str, Any], overrides: str) -> str:
         if attribute.get("classes") != FROM_TRAINING_DATA:
             return attribute
         if not values.get(attribute["name"]):
-            raise InputError(f"no label gives {quote(attribute['name'])} a value; track another.", Origin(source))
+            raise InputError(f"no label gives {quote(attribute['name'])} a value; track another.", Origin(str(source)))
         return attribute | {"classes": sorted(values[attribute["name"]])}
 
     for key in config.keys() & {"model", "dataset_reader", "validation_dataset_reader"}:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Any, Dict, List, Optional
 
 from allennlp.data import DatasetReader, Instance, Tokenizer
@@ -46,9 +45,6 @@ class ProcedureReader(DatasetReader):
 
     @overrides
     def _read(self, file_path: Any) -> Iterable[Instance]:
-        if isinstance(file_path, list):
-            yield from chain.from_iterable(map(self._read, file_path))
-            return
         tracked = [attribute.name for attribute in self.labels.attributes]
         procedures = (self._selection or list)(one_split(file_path))
         if not procedures:

@@ -1,7 +1,7 @@
 """Reads procedures from whatever a user names: a file, a folder, or a public data set."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -20,10 +20,16 @@ def read_procedures(source: Source) -> list[Procedure]:
     return list(_raising(stream_procedures(source)))
 
 
-def one_split(source: Source) -> Iterator[Procedure]:
-    """Streams procedures to train or validate on. A mix of a corpus's splits would leak one into another."""
+def one_split(sources: Source | list[Source]) -> Iterator[Procedure]:
+    """Streams procedures to train or validate on, from a source or a list of them."""
+    for source in sources if isinstance(sources, list) else [sources]:
+        yield from unmixed(_raising(stream_procedures(source)), source)
+
+
+def unmixed(procedures: Iterable[Procedure], source: Source) -> Iterator[Procedure]:
+    """Refuses a mix of a corpus's splits, which would leak one into another."""
     splits: set[str] = set()
-    for procedure in _raising(stream_procedures(source)):
+    for procedure in procedures:
         splits.update(filter(None, [procedure.split]))
         if len(splits) > 1:
             raise InputError(

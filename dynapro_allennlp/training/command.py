@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dynapro_allennlp.errors import InputError, printable
+from dynapro_allennlp.formats.reading import unmixed
 from dynapro_allennlp.formats.records import to_labelled_record
 from dynapro_allennlp.procedure import Attribute, Procedure
 from dynapro_allennlp.procedure.labels import Labels
@@ -23,7 +24,7 @@ Results = list[Procedure | InputError]
 def train(args: argparse.Namespace) -> None:
     folder = OutputFolder(args.out, args.force, filter(None, [args.data, args.dev, args.start_from]))
     data, dev = read_labelled(args.data), read_labelled(args.dev) if args.dev else []
-    if not _good(data):
+    if not (usable := list(unmixed(_good(data), args.data))):
         _refuse([error for error in data + dev if isinstance(error, InputError)])
 
     _silence_libraries()
@@ -36,11 +37,11 @@ def train(args: argparse.Namespace) -> None:
 
     config = base_config(args.encoder, args.start_from)
     known = Labels(config["model"]["attributes"]).attributes if args.start_from else []
-    attributes = infer_attributes(_good(data), known, args.classes, args.spans)
+    attributes = infer_attributes(usable, known, args.classes, args.spans)
     set_attributes(config, attributes)
     reader = _reader(config, open_classes=bool(dev))
     _refuse(list(faults(data + dev, reader)))
-    training, held_out = (_good(data), _good(dev)) if dev else hold_out(_good(data), args.seed)
+    training, held_out = (usable, _good(dev)) if dev else hold_out(usable, args.seed)
     _check_apart(training, held_out, attributes)
     _report(training, held_out, attributes, known)
 
@@ -95,8 +96,6 @@ def _refuse(errors: list[InputError]) -> None:
 def _check_apart(training: list[Procedure], held_out: list[Procedure], attributes: Sequence[Attribute]) -> None:
     """The scores must be of the trained attributes, on text that training never saw."""
     names, texts = {attribute.name for attribute in attributes}, {procedure.steps for procedure in training}
-    if len(splits := {procedure.split for procedure in training} - {None}) > 1:
-        raise InputError(f"the data mixes the splits {sorted(map(str, splits))}; name one, as in FOLDER:train.")
     errors = []
     for procedure in held_out:
         if procedure.steps in texts:

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.helpers import CONFIGS, PROCEDURES, run_script
+from tests.helpers import CONFIGS, PROCEDURES, run_script, write_records
 
 TINY = CONFIGS / "dynapro_tiny.jsonnet"
 
@@ -47,6 +47,22 @@ def test_a_bad_config_is_one_line(command, tmp_path, text, words):
     result = command("allennlp", "train", tmp_path / "bad.jsonnet", "-s", tmp_path / "run")
     assert result.status == 1
     assert words in result.err
+
+
+def test_classes_come_from_every_file_of_a_list(command, tmp_path):
+    timelines = ({"entity": "tin", "attribute": "colour", "states": ["?", name]} for name in ("red", "blue"))
+    paths = [
+        str(write_records(tmp_path / f"{index}.jsonl", {"steps": ["Paint the tin."], "timelines": [timeline]}))
+        for index, timeline in enumerate(timelines)
+    ]
+    (tmp_path / "colours.jsonnet").write_text(f"""(import '{TINY}') + {{
+      attributes:: [{{ name: 'colour', question: 'What colour is {{entity}}?', classes: 'from_training_data' }}],
+      train_data_path: {paths},
+      trainer+: {{ num_epochs: 1, validation_metric: '-loss' }},
+    }}""")
+    assert command("allennlp", "train", tmp_path / "colours.jsonnet", "-s", tmp_path / "run").status == 0
+    config = json.loads((tmp_path / "run" / "config.json").read_text())
+    assert config["model"]["attributes"][0]["classes"] == ["blue", "red"]
 
 
 def test_recover_finishes_an_interrupted_run(command, tmp_path, monkeypatch):
