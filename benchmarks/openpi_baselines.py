@@ -34,7 +34,7 @@ def _keyword_events(words: Words, entity: Entity, attribute: str) -> Iterator[tu
     def positions(keywords: str, step: int) -> list[int]:
         return sorted(first for word in keywords.split() for first, _ in words.find(word) if words.step[first] == step)
 
-    for mention in words.mentions(entity):
+    for mention in words.find(entity.name):
         step = words.step[mention.first]
         if attribute != LOCATION:
             yield from ((step, value) for value, keywords in KEYWORDS[attribute].items() if positions(keywords, step))

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
+from dynapro_allennlp.procedure.mentions import whole_mentions
 from dynapro_allennlp.procedure.procedure import Entity, Procedure
 from dynapro_allennlp.procedure.timeline import NONE
 from dynapro_allennlp.procedure.words import Words
@@ -24,7 +25,8 @@ def dependencies(procedure: Procedure, words: Words | None = None) -> list[Depen
     for entity, timeline in procedure.locations.items():
         values = timeline.values
         changes = {step: change.type for step, change in enumerate(timeline.transitions, 1) if change.type != NONE}
-        involved = sorted({*changes, *(words.step[span.first] + 1 for span in words.mentions(Entity(entity)))})
+        mentions = whole_mentions(words, Entity(entity))
+        involved = sorted({*changes, *(words.step[span.first] + 1 for span in mentions)})
         for step, change in changes.items():
             following = bisect_right(involved, step)
             if following < len(involved):

@@ -1,14 +1,12 @@
 """The words of a procedure, and where a phrase stands among them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
-from nltk.stem.porter import PorterStemmer
 
-from dynapro_allennlp.procedure.procedure import Entity
 from dynapro_allennlp.procedure.timeline import State
 
 # Markdown's marks of emphasis and code belong to no word.
@@ -16,7 +14,18 @@ MARKS = r"[*`]+|\b_+|(?<!_)_++\b"
 _WORD = regex.compile(rf"(?:{MARKS})(*SKIP)(*FAIL)|\w*[^\W_]|[^\w\s]")
 ARTICLES = {"a", "an", "the"}
 
-stem = lru_cache(maxsize=1 << 16)(PorterStemmer().stem)
+
+@cache
+def _stemmer(name: str) -> Any:
+    from nltk import stem  # Takes over a second, which a refusal should not wait for.
+
+    return stem.PorterStemmer() if name == "porter" else stem.SnowballStemmer("english")
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str, stemmer: str = "porter") -> str:
+    """ProPara's document-level script uses `porter`, as all our matching does, and its sentence-level `snowball`."""
+    return _stemmer(stemmer).stem(word)
 
 
 class Span(NamedTuple):
@@ -60,9 +69,6 @@ class Words:
             for first in (self.positions.get(stems[0], ()) if stems else ())
             if self.stems[first : first + len(stems)] == stems and self.step[first] == self.step[first + len(stems) - 1]
         ]
-
-    def mentions(self, entity: Entity) -> list[Span]:
-        return [span for alias in entity.aliases for span in self.find(alias)]
 
     def spans(self, max_words: int) -> np.ndarray:
         """(first, last) of every run of up to `max_words` in one step that starts and ends with a real word."""

@@ -2,15 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
-from nltk.stem.snowball import EnglishStemmer
-
 from dynapro_allennlp.errors import quote
 from dynapro_allennlp.procedure import CREATE, DESTROY, MOVE, NOWHERE, UNKNOWN, Entity, Procedure, Timeline
-from dynapro_allennlp.procedure.words import phrase_stems
+from dynapro_allennlp.procedure.words import phrase_stems, stem
 from dynapro_allennlp.scoring.annotations import Annotations, Event
 
 _CATEGORIES = {"cat1": (1, 4, 7), "cat2": (2, 5, 8), "cat3": (3, 6, 9, 10)}
@@ -20,8 +17,6 @@ _WHEN = {CREATE: 2, DESTROY: 5}
 _WHERE_BEFORE = {DESTROY: 6, MOVE: 9}
 _WHERE_AFTER = {CREATE: 3, MOVE: 10}
 _MOVE_STEPS = 8
-
-_stem = lru_cache(maxsize=1 << 12)(EnglishStemmer().stem)
 
 
 class _Answers:
@@ -102,7 +97,7 @@ def _place_outcome(predicted: str, gold: str) -> str:
 
 
 def _stemmed(phrase: str) -> str:
-    return " ".join(map(_stem, phrase.lower().replace('"', "").split()))
+    return " ".join(stem(word, "snowball") for word in phrase.lower().replace('"', "").split())
 
 
 def _accuracy(question: int, count: Counter[str]) -> float:

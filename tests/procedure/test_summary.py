@@ -41,3 +41,4 @@ def test_conversions(rows, expected):
 def test_a_change_enables_the_next_step_that_mentions_or_changes_the_entity():
     procedure = grid({"seed": "-,pod,pod,pod,soil"}, ["A seed forms.", "Rain falls.", "The seeds dry.", "It drops."])
     assert dependencies(procedure) == [Dependency(1, 3, "seed", "create", "-", "pod")]
+    assert dependencies(grid({"leaf": "-,?,?"}, ["It buds.", "Leaves unfold."]))[0].enables == 2
