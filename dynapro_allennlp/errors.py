@@ -40,6 +40,11 @@ def printable(text: str) -> str:
     return re.sub("[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
+def one_line(text: str) -> str:
+    """The same, with single spaces between its words."""
+    return " ".join(printable(text).split())
+
+
 def quote(value: object) -> str:
     """A user's value for a message: short, on one line, with control characters escaped."""
     text = repr(value)

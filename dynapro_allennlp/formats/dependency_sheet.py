@@ -7,21 +7,20 @@ from itertools import islice
 
 from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.formats.leaderboard import SPELT_OUT
-from dynapro_allennlp.formats.lines import Line, Row, read_lines
+from dynapro_allennlp.formats.lines import HEAD, SEPARATORS, Line, Row, read_lines
 from dynapro_allennlp.procedure import CREATE, DESTROY, MOVE, NOWHERE, UNKNOWN
 from dynapro_allennlp.procedure.dependencies import Dependency
 
 COLUMNS = ("PID", "StepNo", "EnabledStepNo", "State Change", "Entity", "FromLoc", "ToLoc")
 _STEP = re.compile(r"[a-z ]*([0-9]{1,9})(\.0*)?", re.IGNORECASE)
-_HEAD = 10  # How many rows may pass before the header.
 
 
 def read_dependency_sheet(path: str) -> dict[str, list[Dependency]]:
     """The edges of each paragraph. A row with no enabled step lists a step that has none."""
     lines = list(read_lines(path))
-    for separator in ",\t;":
+    for separator in SEPARATORS:
         rows = _rows(lines, separator)
-        for header in islice(rows, _HEAD):
+        for header in islice(rows, HEAD):
             names = [_plain(cell) for cell in header.cells]
             if all(_plain(column) in names for column in COLUMNS):
                 return _edges(rows, [names.index(_plain(column)) for column in COLUMNS])

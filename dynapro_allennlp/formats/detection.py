@@ -10,12 +10,11 @@ from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.formats.grids import in_grid, read_grids, starts_grid
 from dynapro_allennlp.formats.json_lines import read_json_document, read_json_lines
 from dynapro_allennlp.formats.leaderboard import has_action, has_step, read_changes, read_sentences
-from dynapro_allennlp.formats.lines import STDIN, Line, Row, read_lines, split_rows
+from dynapro_allennlp.formats.lines import HEAD, SEPARATORS, STDIN, Line, Row, read_lines, split_rows
 from dynapro_allennlp.formats.records import from_record
 from dynapro_allennlp.procedure import Procedure
 from dynapro_allennlp.procedure.procedure import LIMITS
 
-_HEAD = 10  # How many lines may pass before a table's first row.
 _JSON = re.compile(r'\s*(?:\{|\[\s*(?:[{"]|$))')
 
 
@@ -23,7 +22,7 @@ def read_file(path: str, prose: bool = False) -> Iterator[Procedure | InputError
     """With `prose`, a file in no other format is the text of one procedure."""
     every, again = tee(read_lines(path))
     lines = (line for line in every if line.text.strip())
-    head = list(islice(lines, _HEAD))
+    head = list(islice(lines, HEAD))
     if not head:
         return iter(())
     if prose and _is_prose(path, head):
@@ -39,7 +38,7 @@ def read_file(path: str, prose: bool = False) -> Iterator[Procedure | InputError
         return read_grids(rows)
     if rows := _table(head, whole, _is_change):
         table = list(rows)
-        return read_changes(table, any(has_action(row) for row in table[:_HEAD]), _sentences_beside(path))
+        return read_changes(table, any(has_action(row) for row in table[:HEAD]), _sentences_beside(path))
     if _table(head, whole, has_step):
         raise InputError("these are steps with no entities; give the answers.tsv beside it.", head[0].origin)
     raise InputError(
@@ -79,7 +78,7 @@ def _table(head: list[Line], lines: Iterator[Line], is_first: Callable[[Row], bo
 
     Only a title or a header may come before it. A row of data there is never skipped, however malformed.
     """
-    for separator in "\t,;":
+    for separator in SEPARATORS:
         if first := next(filter(is_first, split_rows(head, separator)), None):
             return dropwhile(partial(_is_title, first), split_rows(lines, separator))
     return None
@@ -96,4 +95,4 @@ def _sentences_beside(path: str) -> dict[str, tuple[str, ...]]:
     if Path(path).name.lower() != "answers.tsv" or not sentences.is_file():
         return {}
     lines = list(read_lines(str(sentences)))
-    return read_sentences(_table([line for line in lines if line.text.strip()][:_HEAD], iter(lines), has_step) or ())
+    return read_sentences(_table([line for line in lines if line.text.strip()][:HEAD], iter(lines), has_step) or ())

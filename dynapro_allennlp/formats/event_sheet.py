@@ -5,8 +5,9 @@ import io
 from collections.abc import Iterable
 from typing import Any
 
-from dynapro_allennlp.errors import printable
-from dynapro_allennlp.procedure import NOWHERE, Procedure
+from dynapro_allennlp.errors import one_line
+from dynapro_allennlp.formats.lines import inert
+from dynapro_allennlp.procedure import Procedure
 from dynapro_allennlp.procedure.events import Event, events
 
 COLUMNS = ("id", *Event._fields, "text")
@@ -18,16 +19,12 @@ def event_lines(procedure: Procedure) -> str:
 
 def _csv(rows: Iterable[Iterable[Any]]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue()
 
 
-def _inert(cell: Any) -> Any:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    if not isinstance(cell, str):
-        return cell
-    text = " ".join(printable(cell).split())
-    return f"'{text}" if text != NOWHERE and text.startswith(("=", "+", "-", "@")) else text
+def _cell(cell: Any) -> Any:
+    return inert(one_line(cell)) if isinstance(cell, str) else cell
 
 
 HEADER = _csv([COLUMNS])

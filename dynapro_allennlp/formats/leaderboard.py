@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from dynapro_allennlp.errors import InputError, Origin, printable, quote
-from dynapro_allennlp.formats.lines import Row
+from dynapro_allennlp.errors import InputError, Origin, one_line, printable, quote
+from dynapro_allennlp.formats.lines import Row, as_typed, inert
 from dynapro_allennlp.procedure import (
     CREATE,
     DESTROY,
@@ -25,7 +25,7 @@ from dynapro_allennlp.procedure import (
     Transition,
     transition_between,
 )
-from dynapro_allennlp.procedure.procedure import LIMITS
+from dynapro_allennlp.procedure.procedure import LIMITS, check_size
 
 _STEP = re.compile(r"\s*(\d{1,9})(\.0*)?\s*")  # A data frame may write 1 as 1.0.
 _MAX_STEP = LIMITS["steps"]
@@ -72,7 +72,8 @@ def read_changes(rows: Iterable[Row], actions: bool, sentences: dict[str, tuple[
     """Rows come in any order, so all are read first. `sentences` gives the text where it is known."""
     origins: dict[str, Origin] = {}
     paragraphs: dict[str, dict[str, dict[int, _Change]]] = defaultdict(lambda: defaultdict(dict))
-    for row in rows:
+    for written in rows:
+        row = written._replace(cells=list(map(as_typed, written.cells)))
         identifier = row.cells[0].strip()
         origins.setdefault(identifier, row.origin)
         # As in the official script, a repeated row replaces the earlier one. The train split has some.
@@ -81,6 +82,7 @@ def read_changes(rows: Iterable[Row], actions: bool, sentences: dict[str, tuple[
     for identifier, entities in paragraphs.items():
         length = max(max(changes) for changes in entities.values())
         steps = sentences.get(identifier, ("",) * length)
+        check_size(identifier, steps, len(entities), origins[identifier])  # One short row can ask for many states.
         timelines = tuple(_timeline(name, changes, max(length, len(steps))) for name, changes in entities.items())
         yield Procedure(identifier, steps, tuple(map(Entity, entities)), timelines, origin=origins[identifier])
 
@@ -132,14 +134,17 @@ def _without_action(row: Row) -> _Change:
 
 def leaderboard_rows(procedure: Procedure) -> str:
     """Actions are derived from the places as written, so every row passes the official rules."""
-    rows = []
-    for entity, timeline in procedure.locations.items():
+    rows, locations = [], procedure.locations
+    if procedure.timelines and not locations:
+        raise procedure.error("has no locations, which are all that a leaderboard file holds; write CSV or JSON")
+    for entity, timeline in locations.items():
         for name in (procedure.id, entity):
             if printable(name) != name:
                 raise procedure.error(f"has a tab or other control code in {quote(name)}; remove it, or write JSON")
-        values = [" ".join(printable(value).split()) for value in timeline.values]
+        values = [inert(one_line(value)) for value in timeline.values]
+        identifier, name = inert(procedure.id), inert(entity)
         for step in range(1, len(values)):
             before, after = values[step - 1], values[step]
             action = str(transition_between(LOCATION, before, after)).upper()
-            rows.append(f"{procedure.id}\t{step}\t{entity}\t{action}\t{before}\t{after}\n")
+            rows.append(f"{identifier}\t{step}\t{name}\t{action}\t{before}\t{after}\n")
     return "".join(rows)

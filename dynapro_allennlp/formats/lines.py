@@ -11,6 +11,9 @@ from dynapro_allennlp.errors import InputError, Origin
 
 STDIN = "-"
 MAX_LINE = 64_000_000  # Room for the prediction of 500 entities through 1,000 steps.
+SEPARATORS = "\t,;"
+HEAD = 10  # How many lines may pass before a table's header or first row.
+_LIKE_A_FORMULA = re.compile(r"""'*(?:[=+@"]|-.)""", re.DOTALL)  # A spreadsheet takes off quotation marks first.
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -66,6 +69,16 @@ def split_row(line: Line, separator: str) -> Row:
     while cells and not cells[-1].strip():
         cells.pop()
     return Row(line.origin, cells)
+
+
+def inert(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if _LIKE_A_FORMULA.match(cell) else cell
+
+
+def as_typed(cell: str) -> str:
+    """Undoes `inert`."""
+    return cell.removeprefix("'") if _LIKE_A_FORMULA.match(cell) else cell
 
 
 def split_rows(lines: Iterable[Line], separator: str) -> Iterator[Row]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from yasbd import BoundaryDetector
@@ -35,17 +35,23 @@ class Steps(NamedTuple):
 def split_steps(text: str) -> Steps:
     """A list item is one step, and so is each sentence of a paragraph."""
     if len(text) > LIMITS["characters"]:
-        raise InputError(f"the text has over {LIMITS['characters']:,} characters, which is the limit; split it.")
+        raise _over("characters")
     found = blocks(text)
     aside = list(_set_aside(text, found))
     if all(aside):
         aside = [False] * len(found)
-    spans = [span for block, skip in zip(found, aside, strict=True) if not skip for span in _steps(text, block)]
+    every = (span for block, skip in zip(found, aside, strict=True) if not skip for span in _steps(text, block))
+    if len(spans := list(islice(every, LIMITS["steps"] + 1))) > LIMITS["steps"]:
+        raise _over("steps")
     return Steps(
         tuple(text[start:end] for start, end in spans),
         tuple(start for start, _ in spans),
         tuple(text[block.start : block.end] for block, skip in zip(found, aside, strict=True) if skip),
     )
+
+
+def _over(unit: str) -> InputError:
+    return InputError(f"the text has over {LIMITS[unit]:,} {unit}, which is the limit; split it.")
 
 
 def _set_aside(text: str, found: list[Block]) -> Iterator[bool]:

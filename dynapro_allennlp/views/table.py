@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from dynapro_allennlp.errors import printable
+from dynapro_allennlp.errors import one_line, printable
 from dynapro_allennlp.procedure import CREATE, DESTROY, MOVE, NOWHERE, UNKNOWN, Procedure
 from dynapro_allennlp.procedure.mentions import unmentioned
 from dynapro_allennlp.views.grid import MARKS, Cell, Entry, columns
@@ -79,4 +79,4 @@ def _cell(cell: Cell) -> Text:
 
 def _text(text: str) -> Text:
     """Neither markup nor control codes in a user's text reach the terminal."""
-    return Text(" ".join(printable(text).split()))
+    return Text(one_line(text))

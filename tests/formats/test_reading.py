@@ -182,6 +182,18 @@ def test_a_leaderboard_file_has_one_row_a_line():
         leaderboard_rows(grid({"a\tb": "-,?"}))
 
 
+def test_a_leaderboard_file_runs_no_formula_and_reads_back_the_same(tmp_path):
+    procedure = grid({"=1+1": "-,@cup", "'+ ion": '?,"=2"', "'tis": "-,?"}, [""], "-7")
+    (tmp_path / "out.tsv").write_text(rows := leaderboard_rows(procedure))
+    assert rows.splitlines()[0] == "'-7\t1\t'=1+1\tCREATE\t-\t'@cup"
+    assert read_procedures(tmp_path / "out.tsv") == [procedure]
+
+
+def test_a_leaderboard_file_is_refused_for_a_result_with_no_location():
+    with pytest.raises(InputError, match="no locations"):
+        leaderboard_rows(replace(EXPECTED, timelines=(replace(EXPECTED.timelines[0], attribute="colour"),)))
+
+
 @pytest.mark.parametrize(("split", "count"), [("train", 391), ("dev", 43), ("test", 54)])
 def test_propara_is_the_same_in_each_of_its_formats(propara, split, count):
     tsv = read_procedures(f"propara:{split}")

@@ -97,9 +97,17 @@ def test_a_closed_pipe_ends_quietly(model, tmp_path):
         assert (process.wait(), process.stderr.read()) == (141, b"")
 
 
-@pytest.mark.parametrize(("endless", "limit"), [("yes Stir it.", "500,000"), ("yes x | tr -d '\\n'", "64,000,000")])
-def test_endless_input_is_refused_in_little_memory_and_with_no_model(endless, limit):
-    script = f"ulimit -d 1000000; {endless} | {Path(sys.executable).with_name('dynapro')} track --model absent"
-    done = subprocess.run(script, shell=True, capture_output=True, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
-    assert done.returncode == 1
-    assert f"over {limit} characters" in done.stderr
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("yes Stir it.", "over 500,000 characters"),
+        ("yes x | tr -d '\\n'", "over 64,000,000 characters"),
+        ("yes Stir it. | head -50000", "over 10,000 steps"),
+        ("seq -f '1\t10000\te%g\tNONE\t?\t?' 9000", "9,000 entities"),
+    ],
+)
+def test_too_much_is_refused_in_little_memory_and_with_no_model_or_stemmer(source, words):
+    script = f"ulimit -d 1000000; {source} | {Path(sys.executable).with_name('dynapro')} track --model absent"
+    environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run(script, shell=True, capture_output=True, text=True, env=environment)
+    assert (done.returncode, words in done.stderr, "nltk" in done.stderr) == (1, True, False)
