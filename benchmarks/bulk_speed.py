@@ -1,6 +1,5 @@
 """Times `dynapro track` on large files, alone and on Ray. Writes benchmarks/results/bulk_speed.json."""
 
-import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,8 +14,7 @@ BULK, STREAMS = 5000, (10_000, 100_000)
 
 def _track(records: Sequence[workloads.Record], *options: object) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "in.jsonl")
-        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        path = workloads.write(Path(folder, "in.jsonl"), records)
         return {"paragraphs": len(records)} | measure.process(DYNAPRO, "track", path, "--format", "json", *options)
 
 

@@ -3,19 +3,28 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import torch
 
-DYNAPRO = Path(sys.executable).with_name("dynapro")
+from benchmarks.workloads import Record
+from dynapro_allennlp.formats.json_lines import json_line
+from dynapro_allennlp.formats.records import from_record
+
+ALLENNLP, DYNAPRO = map(Path(sys.executable).with_name, ("allennlp", "dynapro"))
 _GAUGE = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
+
+
+def text_to_lines(track: Callable[..., Iterable[Any]], records: Sequence[Record]) -> Callable[[], object]:
+    """The job that every prediction is timed on: from records in to JSON lines out."""
+    return lambda: [json_line(result) for result in track(map(from_record, records))]
 
 
 def side_by_side(jobs: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:

@@ -3,7 +3,6 @@
 The procedures are filled in from templates, in which a verb plainly states each change.
 """
 
-import json
 import random
 import tempfile
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from typing import Any
 
 from allennlp.predictors import Predictor
 
-from benchmarks import measure, provenance
+from benchmarks import measure, provenance, workloads
 from dynapro_allennlp.formats.records import from_record
 from dynapro_allennlp.scoring.scores import score
 
@@ -49,8 +48,7 @@ def records(count: int, names: list[str]) -> Iterator[dict[str, Any]]:
 
 def train(count: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        data, out = Path(folder, "data.jsonl"), Path(folder, "out")
-        data.write_text("".join(json.dumps(record) + "\n" for record in records(count, SEEN)))
+        data, out = workloads.write(Path(folder, "data.jsonl"), records(count, SEEN)), Path(folder, "out")
         cost = measure.process(measure.DYNAPRO, "train", data, "--out", out)
         predictor: Any = Predictor.from_path(out / "model.tar.gz")
     gold = list(map(from_record, records(100, UNSEEN)))

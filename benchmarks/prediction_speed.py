@@ -1,10 +1,8 @@
 """Times prediction from text in to JSON lines out, and writes benchmarks/results/prediction_speed.json."""
 
 import argparse
-import json
-import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,13 +12,11 @@ import torch
 from allennlp.predictors import Predictor
 
 from benchmarks import baselines, measure, provenance, workloads
+from benchmarks.measure import ALLENNLP, DYNAPRO, text_to_lines
 from benchmarks.workloads import Record
-from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.formats.reading import read_procedures
-from dynapro_allennlp.formats.records import from_record
 
 SHORT = {"text": "Roots absorb water. It rises to the leaves.", "entities": ["water"]}
-SCRIPTS = Path(sys.executable).parent
 LARGE_FILE = 5000
 LONG = ((100, 10), (1000, 10), (10_000, 10), (10_000, 500))  # Words and entities.
 
@@ -38,10 +34,6 @@ def main() -> None:
         "files": _files(archive, fast),
     }
     provenance.write("prediction_speed", "make bench", results)
-
-
-def _job(predictor: Any, records: Sequence[Record]) -> Callable[[], object]:
-    return lambda: [json_line(result) for result in predictor.track(map(from_record, records))]
 
 
 def _other_precisions() -> list[str]:
@@ -62,9 +54,9 @@ def _test_set(archive: str, fast: Any) -> dict[str, float]:
     inputs, config = _inputs(fast, records), fast._model.embedder.encoder.config
     jobs = {}
     for name in dict.fromkeys(["fp32", fast.precision, *_other_precisions()]):
-        predictor = fast if name == fast.precision else Predictor.from_path(archive, precision=name)
-        _job(predictor, workloads.paragraphs(8))()
-        jobs[f"fast_{name}"] = _job(predictor, records)
+        predictor: Any = fast if name == fast.precision else Predictor.from_path(archive, precision=name)
+        text_to_lines(predictor.track, workloads.paragraphs(8))()
+        jobs[f"fast_{name}"] = text_to_lines(predictor.track, records)
         jobs[f"bare_{name}"] = baselines.bare_encoder(config, name, inputs)
     seconds = {"paragraphs": len(records)} | measure.side_by_side(jobs, rounds=3)
 
@@ -83,7 +75,7 @@ def _test_set(archive: str, fast: Any) -> dict[str, float]:
         * (len(p.entities) * len(p.steps))
     ]
     large = baselines.bare_encoder(config, "fp32", passes[::50], **baselines.ROBERTA_LARGE)
-    slow = measure.side_by_side({"paper": _job(paper, few), "large": large}, rounds=1)
+    slow = measure.side_by_side({"paper": text_to_lines(paper.track, few), "large": large}, rounds=1)
     return seconds | {
         "paper_fp32": round(slow["paper"] * paper_tokens(records) / paper_tokens(few), 1),
         "large_per_entity_and_step_fp32": round(slow["large"] * sum(map(len, passes)) / sum(map(len, passes[::50])), 1),
@@ -108,7 +100,9 @@ def _shapes(fast: Any) -> dict[str, float]:
         "60 steps, 40 entities": workloads.of_size(40, steps=60),
         **{f"{words:,} words, {n} entities": workloads.of_size(n, words=words) for words, n in LONG},
     }
-    return measure.side_by_side({name: _job(fast, [record]) for name, record in shapes.items()}, rounds=3)
+    return measure.side_by_side(
+        {name: text_to_lines(fast.track, [record]) for name, record in shapes.items()}, rounds=3
+    )
 
 
 def _files(archive: str, fast: Any) -> dict[str, Any]:
@@ -122,13 +116,13 @@ def _files(archive: str, fast: Any) -> dict[str, Any]:
     results: dict[str, Any] = {}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input.jsonl")
-        predict = partial(measure.process, SCRIPTS / "allennlp", "predict", archive, path)
+        predict = partial(measure.process, ALLENNLP, "predict", archive, path)
         for name, records in inputs.items():
-            path.write_text("".join(json.dumps(record) + "\n" for record in records))
+            workloads.write(path, records)
             results[name] = predict()
             if len(records) == LARGE_FILE:
-                results[name] |= measure.side_by_side({"python_seconds": _job(fast, records)}, rounds=1)
-    results["dynapro score"] = measure.process(SCRIPTS / "dynapro", "score", "propara:test", "propara:test")
+                results[name] |= measure.side_by_side({"python_seconds": text_to_lines(fast.track, records)}, rounds=1)
+    results["dynapro score"] = measure.process(DYNAPRO, "score", "propara:test", "propara:test")
     return results
 
 

@@ -47,17 +47,21 @@ def record(folders: Sequence[Path], overrides: dict[str, Any]) -> dict[str, Any]
     return result
 
 
+def run_facts(run: Path) -> dict[str, Any]:
+    config, metrics = _files(run)
+    return {"seed": config["random_seed"], "epochs": metrics["epoch"] + 1, "best_epoch": metrics["best_epoch"] + 1}
+
+
+def _files(run: Path) -> list[dict[str, Any]]:
+    return [json.loads((run / name).read_text()) for name in ("config.json", "metrics.json")]
+
+
 def _score_run(
     run: Path, overrides: dict[str, Any], sources: dict[str, str]
 ) -> tuple[dict[str, Any], dict[str, list[Pair]]]:
-    config, metrics = (json.loads((run / name).read_text()) for name in ("config.json", "metrics.json"))
+    config, metrics = _files(run)
     pairs = _predict(run, overrides, "fp32", sources)
-    figures = {
-        "seed": config["random_seed"],
-        "epochs": metrics["epoch"] + 1,
-        "best_epoch": metrics["best_epoch"] + 1,
-        **{split: score(pairs[split]) for split in sources},
-    }
+    figures = run_facts(run) | {split: score(pairs[split]) for split in sources}
     if sources["dev"] != "propara:dev":
         return figures, pairs
     figures["dev_calibration"] = calibration(pairs["dev"])

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import provenance
+from benchmarks.record import run_facts
 from dynapro_allennlp import Tracker
 from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.procedure import LOCATION, Procedure
 from dynapro_allennlp.procedure.events import events
 from dynapro_allennlp.procedure.mentions import same_entity
 from dynapro_allennlp.procedure.words import phrase_stems
-from dynapro_allennlp.scoring.events import Tally
 from dynapro_allennlp.scoring.scores import score
+from dynapro_allennlp.scoring.tally import Tally
 
 DATA = Path(__file__).parent.parent / "data"
 CORPORA = {"in_house": str(DATA / "{}.jsonl"), "propara": "propara:{}", "openpi": "openpi:{}"}
@@ -56,10 +57,9 @@ def main() -> None:
     parser.add_argument("run", type=Path, help="the folder that the bundled model was packed from")
     parser.add_argument("--commit", help="the commit that trained it (default: HEAD)")
     args = parser.parse_args()
-    config, metrics = (json.loads((args.run / name).read_text()) for name in ("config.json", "metrics.json"))
+    config = json.loads((args.run / "config.json").read_text())
     tracker = Tracker.load(precision="fp32")
-    run = {"seed": config["random_seed"], "epochs": metrics["epoch"] + 1, "best_epoch": metrics["best_epoch"] + 1}
-    runs = [run | {split: figures(tracker, split) for split in ("dev", "test")}]
+    runs = [run_facts(args.run) | {split: figures(tracker, split) for split in ("dev", "test")}]
     command = "allennlp train training_configs/dynapro_bundled.jsonnet"
     provenance.write("dynapro_bundled", command, {"trained_on": config["train_data_path"], "runs": runs}, args.commit)
 

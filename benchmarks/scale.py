@@ -4,7 +4,7 @@ import argparse
 import gc
 import json
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,11 +13,10 @@ from typing import Any
 from benchmarks import measure, provenance, workloads
 from dynapro_allennlp import Tracker, bundled
 from dynapro_allennlp.formats import public_data
-from dynapro_allennlp.formats.json_lines import json_line
 from dynapro_allennlp.formats.leaderboard import leaderboard_rows
 from dynapro_allennlp.formats.openpi import ANSWERS_FILE, QUESTIONS_FILE
 from dynapro_allennlp.formats.reading import read_procedures
-from dynapro_allennlp.formats.records import from_record, to_labelled_record
+from dynapro_allennlp.formats.records import to_labelled_record
 from dynapro_allennlp.procedure import Procedure
 
 Writer = Callable[[Path, int], Path]
@@ -86,14 +85,10 @@ def _reader(write: Writer) -> dict[str, float]:
 
 
 def _attributes(one: str, five: str) -> dict[str, float]:
-    """Seconds from text in to JSON lines out."""
-
-    def job(tracker: Tracker, records: Sequence[workloads.Record]) -> list[str]:
-        return [json_line(result) for result in tracker.track_procedures(map(from_record, records))]
-
     records = list(map(workloads.record, read_procedures("propara:test")))
-    jobs: dict[str, Any] = {
-        name: partial(job, Tracker.load(path), records) for name, path in (("one", one), ("five", five))
+    jobs = {
+        name: measure.text_to_lines(Tracker.load(path).track_procedures, records)
+        for name, path in (("one", one), ("five", five))
     }
     return measure.side_by_side(jobs, rounds=5)
 

@@ -15,8 +15,6 @@ from benchmarks import measure, provenance, workloads
 from benchmarks.measure import DYNAPRO
 from dynapro_allennlp import Tracker
 from dynapro_allennlp.bundled.base_encoder import NAME
-from dynapro_allennlp.formats.json_lines import json_line
-from dynapro_allennlp.formats.records import from_record
 
 TEXT = "Snow falls on the mountain. In spring it melts into water, which runs down to the lake."
 BARE = f"""
@@ -46,7 +44,7 @@ def _loaded(archive: str) -> dict[str, float]:
         return [json.dumps(result.to_dict()) for result in tracker.track_many(items)]
 
     jobs: dict[str, Any] = {
-        "predictor": lambda: [json_line(result) for result in predictor.track(map(from_record, records))],
+        "predictor": measure.text_to_lines(predictor.track, records),
         "records": partial(tracked, records),
         "texts": partial(tracked, texts),
     }

@@ -40,9 +40,8 @@ def main() -> None:
             if name == "fp32" or precision.has_bf16(torch.device("cpu")):
                 output = Path(folder, f"{config}-{name}")
                 peak = measure.process(sys.executable, "-m", __spec__.name, config, name, output)["peak_gb"]
-                results.setdefault(config, {})[name] = json.loads((output / "time.json").read_text()) | {
-                    "peak_gb": peak
-                }
+                timed = json.loads((output / "time.json").read_text())
+                results.setdefault(config, {})[name] = timed | {"peak_gb": peak}
     provenance.write("training_speed", "make bench", results)
 
 

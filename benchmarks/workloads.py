@@ -1,8 +1,10 @@
 """The inputs that the speed benchmarks use, all made of ProPara's text."""
 
+import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
+from pathlib import Path
 from typing import Any
 
 from dynapro_allennlp.formats.reading import read_procedures
@@ -17,6 +19,11 @@ def record(*procedures: Procedure) -> Record:
         "steps": [step for procedure in procedures for step in procedure.steps],
         "entities": list(dict.fromkeys(entity.name for procedure in procedures for entity in procedure.entities)),
     }
+
+
+def write(path: Path, records: Iterable[Record]) -> Path:
+    path.write_text("".join(json.dumps(item) + "\n" for item in records))
+    return path
 
 
 def sample(procedures: list[Procedure], count: int) -> list[Procedure]:

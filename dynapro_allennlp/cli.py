@@ -1,13 +1,11 @@
 """The `dynapro` command. Each subcommand imports what it needs, so that `--help` answers at once."""
 
 import argparse
-import json
 from collections.abc import Sequence
 from typing import Any
 
-from dynapro_allennlp.atomic import replacing
-from dynapro_allennlp.destination import FORMATS, check_output
-from dynapro_allennlp.errors import InputError, Origin, quote
+from dynapro_allennlp.destination import FORMATS
+from dynapro_allennlp.errors import quote
 from dynapro_allennlp.exits import plain_exits
 
 DEPENDENCIES_HELP = "score dependencies against this export of the annotated ones (default: derive them from the gold)"
@@ -142,34 +140,6 @@ def _train(args: argparse.Namespace) -> None:
 
 
 def _score(args: argparse.Namespace) -> None:
-    from dynapro_allennlp.formats.dependency_sheet import read_dependency_sheet
-    from dynapro_allennlp.formats.reading import read_procedures
-    from dynapro_allennlp.scoring.bootstrap import bootstrap
-    from dynapro_allennlp.scoring.pairing import pair_by_id
-    from dynapro_allennlp.scoring.scores import score
-    from dynapro_allennlp.views.scores import score_table
+    from dynapro_allennlp.scoring.command import score_files
 
-    if args.html:
-        check_output("--html", args.html, [args.predictions, args.gold, args.against, args.dependencies])
-    predictions, gold = read_procedures(args.predictions), read_procedures(args.gold)
-    pairs = pair_by_id(predictions, gold)
-    scores = score(pairs, read_dependency_sheet(args.dependencies) if args.dependencies else None)
-    if not scores:
-        raise InputError(
-            "this labels no attribute that the predictions have; give a labelled file as the gold.",
-            Origin(args.gold),
-        )
-    if (args.interval or args.against or args.dependencies) and "document" not in scores:
-        raise InputError(
-            "no entity has all its locations on both sides; leave out --interval, --against and --dependencies.",
-            Origin(args.gold),
-        )
-    if args.interval or args.against:
-        others = pair_by_id(read_procedures(args.against), gold) if args.against else None
-        scores["bootstrap"] = bootstrap(pairs, others)
-    if args.html:
-        from dynapro_allennlp.views.page import comparison
-
-        with replacing(args.html) as scratch:
-            scratch.write_text(comparison(pairs), encoding="utf-8")
-    print(json.dumps(scores, indent=2) if args.json else score_table(scores))
+    score_files(args)

@@ -34,10 +34,12 @@ class ProcedureEvaluator(SimpleEvaluator):
     @overrides(check_signature=False)
     def __call__(self, model: Model, *args: Any, **kwargs: Any) -> Dict[str, Any]:
         if isinstance(model, ProcedureModel):
-            self.batch_serializer: Any = lambda _, output, *__, **___: "".join(map(json_line, output["procedures"]))[
-                :-1
-            ]
+            self.batch_serializer: Any = _lines
         return super().__call__(model, *args, **kwargs)
+
+
+def _lines(batch: Any, output: dict[str, Any], *args: Any, **kwargs: Any) -> str:
+    return "".join(map(json_line, output["procedures"])).removesuffix("\n")  # AllenNLP adds the last.
 
 
 Evaluator.default_implementation = "procedures"

@@ -10,16 +10,14 @@ from allennlp.data.fields import MetadataField
 from more_itertools import batched
 from overrides import overrides
 
-from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, Passage, Reading
+from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, Passage, Reading, place_codes
 from dynapro_allennlp.dataset_readers.procedure_reader import ProcedureReader
-from dynapro_allennlp.dataset_readers.row_labels import class_labels, location_labels, span_labels
+from dynapro_allennlp.dataset_readers.row_labels import class_labels, location_labels, name_labels, span_labels
 from dynapro_allennlp.dataset_readers.rows import unlabelled_rows
 from dynapro_allennlp.dataset_readers.tokenizer import Pieces
 from dynapro_allennlp.dataset_readers.windows import Window, windows
-from dynapro_allennlp.procedure import Attribute, Entity, Procedure, Timeline
-from dynapro_allennlp.procedure.events import events
-from dynapro_allennlp.procedure.mentions import whole_mentions
-from dynapro_allennlp.procedure.words import ARTICLES, Words
+from dynapro_allennlp.procedure import Attribute, Procedure, Timeline
+from dynapro_allennlp.procedure.words import Words
 
 
 class _ReadingField(MetadataField):
@@ -57,7 +55,7 @@ class DynaProFastReader(ProcedureReader):
                 row._replace(labels=np.stack([label(row.passage) for label in labellers[row.entity]], 1))
                 for row in rows
             ]
-            names = _names_of_changing(procedure, words)
+            names = name_labels(procedure, words)
         return Instance({"readings": _ReadingField(Reading(procedure, words, passages, rows, names))})
 
     def _labeller(
@@ -80,7 +78,7 @@ class DynaProFastReader(ProcedureReader):
             raise procedure.error(
                 f"has {sizes.max():,} tokens in step {sizes.argmax() + 1}, and a step may have {self._room}; split it"
             )
-        codes = _place_codes(words)
+        codes = place_codes(words)
         for window in windows(sizes.tolist(), self._window):
             bounds = [window.steps.start, window.steps.stop]
             if span := range(*word_starts[bounds]):
@@ -95,31 +93,3 @@ class DynaProFastReader(ProcedureReader):
         places = np.unique(np.append(codes[within], 0), return_inverse=True)[1][:-1].reshape(-1, MAX_PLACE_WORDS)
         word_steps = steps[within] - window.steps.start
         return Passage(window, words, ids, type_ids, self.tokenizer.mask_id, first, last, word_steps, places)
-
-
-def _place_codes(words: Words) -> np.ndarray:
-    """(words, width): equal for spans with equal stems, and 0 for those that cannot be a place."""
-    numbers = {stem: number for number, stem in enumerate(words.positions, 1)}
-    stems = np.array([numbers[stem] for stem in words.stems])
-    runs = [stems]
-    for extra in range(1, MAX_PLACE_WORDS):
-        longer = runs[-1] * (len(numbers) + 1) + np.roll(stems, -extra)
-        runs.append(np.unique(longer, return_inverse=True)[1] + runs[-1].max() + 1)
-    first, last = words.spans(MAX_PLACE_WORDS).T
-    codes = np.zeros((len(words), MAX_PLACE_WORDS), dtype=np.int64)
-    codes[first, last - first] = np.stack(runs, 1)[first, last - first]
-    codes[[word for article in ARTICLES for word in words.positions.get(article, ())]] = 0
-    return codes
-
-
-def _names_of_changing(procedure: Procedure, words: Words) -> np.ndarray | None:
-    """(words, width): whether each span names an entity to which something happens. Partial labels cannot say."""
-    complete = {timeline.entity for timeline in procedure.timelines if timeline.complete}
-    if any(entity.name not in complete for entity in procedure.entities):
-        return None
-    names = np.zeros((len(words), MAX_PLACE_WORDS), dtype=bool)
-    for entity in {event.entity for event in events(procedure.timelines)}:
-        for first, last in whole_mentions(words, Entity(entity)):
-            if last - first < MAX_PLACE_WORDS:
-                names[first, last - first] = True
-    return names

@@ -7,7 +7,7 @@ import numpy as np
 
 from dynapro_allennlp.dataset_readers.windows import Window
 from dynapro_allennlp.procedure import Procedure
-from dynapro_allennlp.procedure.words import Words
+from dynapro_allennlp.procedure.words import ARTICLES, Words
 
 MAX_PLACE_WORDS = 4
 UNKNOWN_PLACE = 0
@@ -45,3 +45,18 @@ class Reading(NamedTuple):
     passages: list[Passage]
     rows: list[Row]
     names: np.ndarray | None  # If known, (words, MAX_PLACE_WORDS): whether a span names an entity that changes.
+
+
+def place_codes(words: Words) -> np.ndarray:
+    """(words, width): equal for spans with equal stems, and 0 for those that cannot be a place."""
+    numbers = {stem: number for number, stem in enumerate(words.positions, 1)}
+    stems = np.array([numbers[stem] for stem in words.stems])
+    runs = [stems]
+    for extra in range(1, MAX_PLACE_WORDS):
+        longer = runs[-1] * (len(numbers) + 1) + np.roll(stems, -extra)
+        runs.append(np.unique(longer, return_inverse=True)[1] + runs[-1].max() + 1)
+    first, last = words.spans(MAX_PLACE_WORDS).T
+    codes = np.zeros((len(words), MAX_PLACE_WORDS), dtype=np.int64)
+    codes[first, last - first] = np.stack(runs, 1)[first, last - first]
+    codes[[word for article in ARTICLES for word in words.positions.get(article, ())]] = 0
+    return codes

@@ -1,6 +1,6 @@
-"""What a gold timeline teaches the heads about one passage.
+"""What gold timelines teach the heads and the entity finder.
 
-Each function gives (states, 3): a state's value, whether the entity exists in it, and the transition that leads to it.
+A row's labels are (states, 3): a state's value, whether the entity exists in it, and the transition that leads to it.
 """
 
 from collections.abc import Sequence
@@ -8,8 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, UNKNOWN_PLACE, Passage
-from dynapro_allennlp.procedure import NONE, NOWHERE, UNKNOWN, Timeline
+from dynapro_allennlp.procedure import NONE, NOWHERE, UNKNOWN, Entity, Procedure, Timeline
+from dynapro_allennlp.procedure.events import events
 from dynapro_allennlp.procedure.labels import IGNORED, TRANSITIONS
+from dynapro_allennlp.procedure.mentions import whole_mentions
 from dynapro_allennlp.procedure.words import Words
 
 
@@ -58,3 +60,16 @@ def _place(value: str, words: Words, passage: Passage) -> int:
         if first in passage.words and last - first < MAX_PLACE_WORDS:
             return int(passage.places[first - passage.words.start, last - first]) or IGNORED
     return IGNORED
+
+
+def name_labels(procedure: Procedure, words: Words) -> np.ndarray | None:
+    """(words, width): whether each span names an entity to which something happens. Partial labels cannot say."""
+    complete = {timeline.entity for timeline in procedure.timelines if timeline.complete}
+    if any(entity.name not in complete for entity in procedure.entities):
+        return None
+    names = np.zeros((len(words), MAX_PLACE_WORDS), dtype=bool)
+    for entity in {event.entity for event in events(procedure.timelines)}:
+        for first, last in whole_mentions(words, Entity(entity)):
+            if last - first < MAX_PLACE_WORDS:
+                names[first, last - first] = True
+    return names

@@ -1,7 +1,7 @@
 """A thin tokenizer over the encoder's own fast one. AllenNLP's fails on transformers 5."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import List, NamedTuple, Optional
 
 import numpy as np
@@ -68,7 +68,8 @@ class WordPieceTokenizer(Tokenizer):
         kept = np.ones(len(text) + 1, dtype=bool)
         for match in _LAYOUT.finditer(text):
             kept[match.start() : match.end()] = False
-        encoding = self._tokenizer.encode(regex.sub(r"\s", " ", _LAYOUT.sub("", text)), add_special_tokens=False)
+        plain = regex.sub(r"\s", " ", "".join(compress(text, kept.tolist())))
+        encoding = self._tokenizer.encode(plain, add_special_tokens=False)
         starts, ends = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2).T
         positions = np.flatnonzero(kept)
         starts, ends = positions[starts], positions[ends - 1] + 1

@@ -1,6 +1,7 @@
 """Joins the evidence about one attribute of one entity from all the windows that mention it."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -81,6 +82,18 @@ class Track:
         if value and value.span:
             return self._words.state(value.span, confidence)
         return State(str(value.key) if value else NOWHERE, confidence=confidence)
+
+
+def tracks(readings: Sequence[Reading], attribute: Attribute, evidence: Mapping[int, RowEvidence]) -> list[Track]:
+    """One for every entity of every reading, in order. `evidence` is by a row's index among all the readings'."""
+    in_order = (evidence[index] for index in range(len(evidence)))
+    found = []
+    for reading in readings:
+        by_entity = defaultdict(list)
+        for row in reading.rows:
+            by_entity[row.entity].append((row, next(in_order)))
+        found += [Track(reading, attribute, rows) for rows in by_entity.values()]
+    return found
 
 
 def _owns_first_mention(row: Row) -> bool:

@@ -1,6 +1,5 @@
 """The paper's idea in one encoder pass: all that depends on the entity, attribute or step is left to small heads."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, islice
@@ -14,18 +13,17 @@ from allennlp.models import Model, load_archive
 from allennlp.modules import TokenEmbedder
 from overrides import overrides
 
-from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, Passage, Reading
+from dynapro_allennlp.dataset_readers.passages import MAX_PLACE_WORDS, Passage, Reading, Row
 from dynapro_allennlp.dataset_readers.rows import unlabelled_rows
 from dynapro_allennlp.decoding.entities import decode_entities, without_idle_entities
-from dynapro_allennlp.decoding.joint import decode_locations
-from dynapro_allennlp.decoding.track import RowEvidence, Track
-from dynapro_allennlp.decoding.updates import decode_updates, while_existing
+from dynapro_allennlp.decoding.track import RowEvidence, tracks
+from dynapro_allennlp.decoding.updates import while_existing
 from dynapro_allennlp.errors import InputError, quote
 from dynapro_allennlp.framework.batching import similar_lengths
 from dynapro_allennlp.framework.precision import mixed_precision, set_precision
 from dynapro_allennlp.metrics.procedure_metric import Outcome
 from dynapro_allennlp.models.procedure_model import ProcedureModel
-from dynapro_allennlp.modules.branch import Branch
+from dynapro_allennlp.modules.branch import Branch, Encoded
 from dynapro_allennlp.modules.entity_aware import EntityAwareWords
 from dynapro_allennlp.modules.entity_finder import EntityFinder
 from dynapro_allennlp.modules.location_head import LocationHead
@@ -37,10 +35,12 @@ from dynapro_allennlp.modules.transition_crf import TransitionCrf
 from dynapro_allennlp.modules.value_head import ValueHead
 from dynapro_allennlp.modules.word_encoder import WordEncoder
 from dynapro_allennlp.modules.word_masking import WordMasking
-from dynapro_allennlp.procedure import LOCATION, Attribute, Procedure, Timeline
+from dynapro_allennlp.procedure import LOCATION, Attribute, Procedure
 from dynapro_allennlp.procedure.labels import IGNORED
 
 _WORDS_PER_PASS = 4096
+
+Evidence = dict[int, dict[int, RowEvidence]]  # By attribute, and then by row.
 
 
 @Model.register("dynapro_fast")
@@ -131,25 +131,18 @@ class DynaProFast(ProcedureModel):
         labelled = all(reading.procedure.timelines for reading in readings)
         given = [reading.procedure for reading in readings]
         needed = self._needed(given)
-        evidence: dict[int, dict[int, RowEvidence]] = {number: {} for number in needed}  # Each by row.
+        evidence: Evidence = {number: {} for number in needed}
         with mixed_precision(next(self.heads.parameters()).device, enabled=self.training):
             words, starts = self._encode(readings)
             readings = [reading if reading.rows else self._find(reading, words, starts) for reading in readings]
             losses = list(self._finder_losses(readings, words, starts)) if labelled and self.entity_finder else []
             rows = [row for reading in readings for row in reading.rows]
-            for indices in similar_lengths([len(row.mentions) for row in rows], _WORDS_PER_PASS):
-                batch = RowBatch.of([rows[index] for index in indices], words, starts)
-                branches = {i: self.branches[i](batch) for i in sorted({self._branch_of[n] for n in needed.values()})}
-                for number, name in needed.items():
-                    head, encoded = self.heads[number], branches[self._branch_of[name]]
-                    if labelled:
-                        labels = batch.labels[:, :, number]
-                        if name in self._following:
-                            labels = labels.masked_fill(labels == 0, IGNORED)  # The value 0 is nowhere.
-                        losses.append(head.loss(encoded, labels))
-                    if not self.training:
-                        arrays = (tensor.detach().cpu().numpy() for tensor in head.evidence(encoded))
-                        evidence[number].update(zip(indices, map(RowEvidence, *arrays), strict=True))
+            for indices, number, encoded in self._inputs_of_heads(rows, words, starts, needed):
+                if labelled:
+                    losses.append(self._loss(number, encoded))
+                if not self.training:
+                    arrays = (tensor.detach().cpu().numpy() for tensor in self.heads[number].evidence(encoded))
+                    evidence[number].update(zip(indices, map(RowEvidence, *arrays), strict=True))
         output: dict[str, Any] = {"loss": torch.stack(losses).sum() / len(rows)} if labelled else {}
         if not self.training:
             tracked = zip(self._decode(readings, evidence), given, strict=True)
@@ -173,6 +166,21 @@ class DynaProFast(ProcedureModel):
             passages = self._masking(passages, [row for reading in readings for row in reading.rows])
         return self.word_encoder(self.embedder, passages), starts
 
+    def _inputs_of_heads(
+        self, rows: Sequence[Row], words: torch.Tensor, starts: dict[Passage, int], needed: dict[int, str]
+    ) -> Iterator[tuple[list[int], int, Encoded]]:
+        """For each group of rows of like length and each attribute: the rows' indices, its number and its input."""
+        for indices in similar_lengths([len(row.mentions) for row in rows], _WORDS_PER_PASS):
+            batch = RowBatch.of([rows[index] for index in indices], words, starts)
+            branches = {i: self.branches[i](batch) for i in sorted({self._branch_of[n] for n in needed.values()})}
+            yield from ((indices, number, branches[self._branch_of[name]]) for number, name in needed.items())
+
+    def _loss(self, number: int, encoded: Encoded) -> torch.Tensor:
+        labels = encoded.batch.labels[:, :, number]
+        if self.labels.attributes[number].name in self._following:
+            labels = labels.masked_fill(labels == 0, IGNORED)  # The value 0 is nowhere.
+        return self.heads[number].loss(encoded, labels)
+
     def _finder_losses(
         self, readings: Sequence[Reading], words: torch.Tensor, starts: dict[Passage, int]
     ) -> Iterator[torch.Tensor]:
@@ -190,9 +198,9 @@ class DynaProFast(ProcedureModel):
         procedure = replace(reading.procedure, entities=entities)
         return reading._replace(procedure=procedure, rows=unlabelled_rows(entities, reading.words, reading.passages))
 
-    def _decode(self, readings: list[Reading], evidence: dict[int, dict[int, RowEvidence]]) -> Iterator[Procedure]:
+    def _decode(self, readings: list[Reading], evidence: Evidence) -> Iterator[Procedure]:
         decoded = {
-            attribute.name: self._timelines(readings, attribute, head, evidence[number])
+            attribute.name: head.decode(tracks(readings, attribute, evidence[number]))
             for number, (attribute, head) in enumerate(zip(self.labels.attributes, self.heads, strict=True))
             if number in evidence
         }
@@ -201,19 +209,3 @@ class DynaProFast(ProcedureModel):
         by_entity = zip(*decoded.values(), strict=True)
         for procedure, *_ in readings:
             yield procedure.tracked(chain(*islice(by_entity, len(procedure.entities))))
-
-    @staticmethod
-    def _timelines(
-        readings: list[Reading], attribute: Attribute, head: LocationHead | ValueHead, evidence: dict[int, RowEvidence]
-    ) -> list[Timeline]:
-        """One attribute's timeline for every entity of every reading, in order."""
-        in_order = (evidence[index] for index in range(len(evidence)))
-        tracks = []
-        for reading in readings:
-            by_entity = defaultdict(list)
-            for row in reading.rows:
-                by_entity[row.entity].append((row, next(in_order)))
-            tracks += [Track(reading, attribute, rows) for rows in by_entity.values()]
-        if isinstance(head, LocationHead):
-            return decode_locations(tracks, head.transition_crf)
-        return [decode_updates(track, head.eagerness) for track in tracks]

@@ -23,9 +23,8 @@ class RowBatch(NamedTuple):
     def of(cls, rows: Sequence[Row], words: torch.Tensor, starts: Mapping[Passage, int]) -> "RowBatch":
         """`words` holds the vectors of many passages, each from its index in `starts`."""
         steps = np.array([len(row.passage.window.steps) for row in rows])
-        positions = np.array([starts[row.passage] for row in rows])[:, None] + np.arange(
-            max(len(r.mentions) for r in rows)
-        )
+        width = max(len(row.mentions) for row in rows)
+        positions = np.array([starts[row.passage] for row in rows])[:, None] + np.arange(width)
         labels = [row.labels for row in rows if row.labels is not None]
         index, *tensors = (
             torch.from_numpy(array).to(words.device)

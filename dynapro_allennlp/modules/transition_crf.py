@@ -43,6 +43,10 @@ def _only(scores: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
     return scores.masked_fill(wrong, _IMPOSSIBLE)
 
 
+def _log_sum(options: torch.Tensor) -> torch.Tensor:
+    return options.logsumexp(-1)
+
+
 class TransitionCrf(torch.nn.Module, FromParams):
     incoming: torch.Tensor
 
@@ -74,14 +78,12 @@ class TransitionCrf(torch.nn.Module, FromParams):
         # (rows, steps, phases): a state beside an unlabelled one has no transition to say whether the entity exists.
         clashes = exists[:, 1:, None] == torch.tensor(_ABSENT, device=exists.device)
         penalties = _IMPOSSIBLE * pad(clashes.double(), (0, 0, 0, 0, len(clashes), 0))
-        every, agreeing = self._total(both, mask.repeat(2, 1), lambda options: options.logsumexp(-1), penalties).chunk(
-            2
-        )
+        every, agreeing = self._total(both, mask.repeat(2, 1), _log_sum, penalties).chunk(2)
         return (every - agreeing).sum().float()
 
     def marginals(self, scores: TransitionScores, mask: torch.Tensor) -> TransitionScores:
         """The probability of each start and each transition."""
-        return self._gradient(scores, mask, lambda options: options.logsumexp(-1))
+        return self._gradient(scores, mask, _log_sum)
 
     def best(self, scores: TransitionScores, mask: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The likeliest timeline: whether it starts present (rows,), and its kinds (rows, steps)."""

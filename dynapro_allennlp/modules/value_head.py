@@ -1,13 +1,17 @@
 """Any attribute whose one transition is `change`: each step either keeps its value or sets one."""
 
+from collections.abc import Sequence
+
 import torch
 from allennlp.common import FromParams
 from overrides import overrides
 from torch.nn.functional import one_hot
 
-from dynapro_allennlp.decoding.track import VALUES_KEPT
+from dynapro_allennlp.decoding.track import VALUES_KEPT, Track
+from dynapro_allennlp.decoding.updates import decode_updates
 from dynapro_allennlp.modules.branch import Encoded
 from dynapro_allennlp.modules.place_head import PlaceHead
+from dynapro_allennlp.procedure import Timeline
 from dynapro_allennlp.procedure.labels import IGNORED
 
 _SET_PRIOR = -2.0  # Most steps leave most entities alone.
@@ -24,7 +28,7 @@ class ValueHead(torch.nn.Module, FromParams):
 
     def __init__(self, dim: int, classes: int, dropout: float, eagerness: float = 1.0) -> None:
         super().__init__()
-        self.eagerness = eagerness
+        self._eagerness = eagerness
         self.span_head: PlaceHead | None = None
         self.start, self.step = (
             torch.nn.Sequential(
@@ -57,6 +61,7 @@ class ValueHead(torch.nn.Module, FromParams):
     def evidence(self, encoded: Encoded) -> tuple[torch.Tensor, ...]:
         """The fields of `RowEvidence`, for all rows."""
         sets, values = self(encoded.states)
+        # `RowEvidence` has unknown before nowhere, because a span head gives unknown the number 0.
         candidates = -torch.tensor([1, 0, *range(2, values.size(-1))], device=values.device).expand_as(values)
         if self.span_head:
             chances, spans = self.span_head(encoded).likeliest(VALUES_KEPT)
@@ -64,3 +69,6 @@ class ValueHead(torch.nn.Module, FromParams):
             candidates = torch.cat([candidates[..., :1], spans], -1)
         chances, best = values.topk(min(VALUES_KEPT, values.size(-1)))
         return sets[:, :0], sets[..., None], chances, candidates.gather(-1, best)
+
+    def decode(self, tracks: Sequence[Track]) -> list[Timeline]:
+        return [decode_updates(track, self._eagerness) for track in tracks]

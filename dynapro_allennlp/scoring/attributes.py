@@ -8,8 +8,8 @@ from typing import Any
 
 from dynapro_allennlp.procedure import Timeline
 from dynapro_allennlp.procedure.words import phrase_stems
-from dynapro_allennlp.scoring.events import DIGITS, Tally
 from dynapro_allennlp.scoring.pairing import Pair, timeline_pairs
+from dynapro_allennlp.scoring.tally import DIGITS, Tally
 
 
 def attribute_scores(pairs: Sequence[Pair]) -> dict[str, Any]:
@@ -22,8 +22,8 @@ def attribute_scores(pairs: Sequence[Pair]) -> dict[str, Any]:
 
 def mean_scores(attributes: dict[str, Any]) -> dict[str, float]:
     return {
-        "change_f1": round(fmean(scores["change"]["f1"] for scores in attributes.values()), 5),
-        "state_accuracy": round(fmean(scores["state_accuracy"] for scores in attributes.values()), 5),
+        "change_f1": round(fmean(scores["change"]["f1"] for scores in attributes.values()), DIGITS),
+        "state_accuracy": round(fmean(scores["state_accuracy"] for scores in attributes.values()), DIGITS),
     }
 
 

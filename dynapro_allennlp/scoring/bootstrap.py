@@ -7,6 +7,7 @@ import numpy as np
 
 from dynapro_allennlp.scoring.document import ParagraphScore, document_score, score_paragraph
 from dynapro_allennlp.scoring.pairing import Pair
+from dynapro_allennlp.scoring.tally import DIGITS, f1_of
 
 RESAMPLES = 10_000
 
@@ -18,7 +19,7 @@ def bootstrap(pairs: Sequence[Pair], others: Sequence[Pair] | None = None) -> di
     if others is not None:
         gains = ours - resampled_f1(others)
         first, second = (document_score(_paragraphs(side))["f1"] for side in (pairs, others))
-        result |= {"other_f1": second, "gain": round(first - second, 5), "gain_interval": interval(gains)}
+        result |= {"other_f1": second, "gain": round(first - second, DIGITS), "gain_interval": interval(gains)}
     return result
 
 
@@ -31,8 +32,7 @@ def resampled_f1(pairs: Sequence[Pair]) -> np.ndarray:
     # (paragraphs, precision and recall)
     scores = np.array(_paragraphs(pairs)).mean(1)
     random = np.random.default_rng(0)
-    precision, recall = np.array([random.choice(scores, len(scores)).mean(0) for _ in range(RESAMPLES)]).T
-    return 2 * precision * recall / np.maximum(precision + recall, 1e-12)
+    return np.array([f1_of(*random.choice(scores, len(scores)).mean(0)) for _ in range(RESAMPLES)])
 
 
 def interval(samples: np.ndarray) -> list[float]:

@@ -10,6 +10,7 @@ from dynapro_allennlp.procedure.dependencies import Dependency, dependencies
 from dynapro_allennlp.procedure.words import phrase_stems
 from dynapro_allennlp.scoring.document import normal_location
 from dynapro_allennlp.scoring.pairing import Pair
+from dynapro_allennlp.scoring.tally import f1_of, rounded
 
 _ELEMENTS = len(Dependency._fields)
 
@@ -30,8 +31,7 @@ def dependency_score(pairs: Sequence[Pair], annotated: Mapping[str, list[Depende
         ours = dependencies(replace(predicted, steps=steps, timelines=timelines))
         theirs = dependencies(replace(gold, steps=steps)) if annotated is None else annotated[gold.id]
         paragraphs.append(_paragraph(ours, theirs))
-    means = (round(fmean(column), 5) for column in zip(*paragraphs, strict=True))
-    return dict(zip(("precision", "recall", "f1"), means, strict=True))
+    return rounded(*map(fmean, zip(*paragraphs, strict=True)))
 
 
 def _paragraph(predicted: list[Dependency], gold: list[Dependency]) -> tuple[float, float, float]:
@@ -47,7 +47,7 @@ def _paragraph(predicted: list[Dependency], gold: list[Dependency]) -> tuple[flo
             free[edge.step].remove(partner)
             credit += _right_elements(edge, partner) / _ELEMENTS
     precision, recall = (credit / len(edges) if edges else 1.0 for edges in (predicted, gold))
-    return precision, recall, 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+    return precision, recall, f1_of(precision, recall)
 
 
 def _names(edge: Dependency) -> set[tuple[str, ...]]:

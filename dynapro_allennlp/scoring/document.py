@@ -9,6 +9,7 @@ from dynapro_allennlp.procedure import NOWHERE, UNKNOWN, Entity, Procedure
 from dynapro_allennlp.procedure.summary import Conversion, Move, summarize
 from dynapro_allennlp.procedure.words import stem
 from dynapro_allennlp.scoring.pairing import check_entities
+from dynapro_allennlp.scoring.tally import f1_of, rounded
 
 LISTS = ("inputs", "outputs", "conversions", "moves")
 _SPELLINGS = {NOWHERE: "null", UNKNOWN: "unk"}
@@ -42,8 +43,7 @@ def document_score(paragraphs: Sequence[ParagraphScore]) -> dict[str, Any]:
 
 
 def _with_f1(precision: float, recall: float) -> dict[str, Any]:
-    f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
-    return {"precision": round(precision, 5), "recall": round(recall, 5), "f1": round(f1, 5)}
+    return rounded(precision, recall, f1_of(precision, recall))
 
 
 def _score_list(

@@ -1,35 +1,12 @@
 """Precision and recall of events: the entity, the step, the type and the new value must all be right."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from dynapro_allennlp.procedure import LOCATION, Timeline
 from dynapro_allennlp.procedure.events import events_of
 from dynapro_allennlp.procedure.words import phrase_stems
 from dynapro_allennlp.scoring.pairing import Pair, timeline_pairs
-
-DIGITS = 5
-
-
-class Tally(NamedTuple):
-    right: int
-    predicted: int
-    gold: int
-
-    @classmethod
-    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
-        return cls(*map(sum, zip((0, 0, 0), *tallies, strict=True)))
-
-    @property
-    def mistakes(self) -> int:
-        return self.predicted + self.gold - 2 * self.right
-
-    def figures(self) -> dict[str, float]:
-        return {
-            "precision": round(self.right / max(self.predicted, 1), DIGITS),
-            "recall": round(self.right / max(self.gold, 1), DIGITS),
-            "f1": round(2 * self.right / max(self.predicted + self.gold, 1), DIGITS),
-        }
+from dynapro_allennlp.scoring.tally import Tally
 
 
 def tally(predicted: Timeline, gold: Timeline) -> Tally:

@@ -60,21 +60,21 @@ class Output:
             if lines := list(procedure.not_steps):
                 yield f"warning: {procedure.error(f'has lines that are not counted as steps: {quote(lines)}')}"
 
+    def _ends(self) -> tuple[str, str]:
+        if self._form == "html":
+            return page.opening(), page.closing()
+        return event_sheet.HEADER if self._form == "csv" else "", ""
+
     def write(self, records: Iterable[Rendered], stdout: TextIO | None = None) -> None:
         """Exits with status 1 at the end if any record failed."""
-        ends = (
-            (page.opening(), page.closing())
-            if self._form == "html"
-            else (event_sheet.HEADER * (self._form == "csv"), "")
-        )
+        opening, closing = map(Rendered, self._ends())
         failed = False
         with ExitStack() as stack:
             files = [stdout or sys.stdout] if self._echo else []
             if self._path:
-                files.append(
-                    stack.enter_context(stack.enter_context(replacing(self._path)).open("w", encoding="utf-8"))
-                )
-            for record in chain([Rendered(ends[0])], records, [Rendered(ends[1])]):
+                scratch = stack.enter_context(replacing(self._path))
+                files.append(stack.enter_context(scratch.open("w", encoding="utf-8")))
+            for record in chain([opening], records, [closing]):
                 failed |= record.failed
                 for message in record.messages:
                     print(message, file=sys.stderr)

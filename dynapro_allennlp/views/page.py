@@ -13,8 +13,9 @@ from dynapro_allennlp.procedure import Procedure, State
 from dynapro_allennlp.procedure.dependencies import Dependency, dependencies
 from dynapro_allennlp.procedure.mentions import unmentioned
 from dynapro_allennlp.procedure.words import Words, phrase_stems
-from dynapro_allennlp.scoring.events import Tally, tally
+from dynapro_allennlp.scoring.events import tally
 from dynapro_allennlp.scoring.pairing import Pair, timeline_pairs
+from dynapro_allennlp.scoring.tally import Tally
 from dynapro_allennlp.views.grid import Cell, columns
 
 
