@@ -58,7 +58,13 @@ def _timeline(
             belief = belief * none + (create + move) * track.chance_of(place, step)
         states.append(track.state(place, belief if place else absence))
         transitions.append(Transition(kind, round(own[KINDS.index(kind)], DIGITS)))
-    return Timeline(track.entity, LOCATION, tuple(states), tuple(transitions))
+    return Timeline(track.entity, LOCATION, _shared(states), _shared(transitions))
+
+
+def _shared(items: list[Any]) -> tuple[Any, ...]:
+    """Most steps of a long procedure leave an entity alone, so equal items are kept once."""
+    first: dict[Any, Any] = {}
+    return tuple(map(first.setdefault, items, items))
 
 
 class _Path(NamedTuple):

@@ -47,4 +47,5 @@ def parse_json(lines: list[Line]) -> Any:
 
 
 def json_line(result: Procedure | InputError) -> str:
-    return json.dumps(result.to_dict() if isinstance(result, InputError) else to_record(result)) + "\n"
+    record = result.to_dict() if isinstance(result, InputError) else to_record(result, read_only=True)
+    return json.dumps(record) + "\n"

@@ -1,13 +1,14 @@
 """A procedure as one JSON object, in our keys, ProPara's or npn-Cooking's."""
 
 from difflib import get_close_matches
+from functools import cache
 from typing import Any
 
 from dynapro_allennlp.errors import InputError, Origin, quote
 from dynapro_allennlp.formats.fields import expect, identifier, string, strings
 from dynapro_allennlp.formats.recipes import from_recipe, is_recipe
 from dynapro_allennlp.formats.text import split_steps
-from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, Timeline
+from dynapro_allennlp.procedure import LOCATION, Entity, Procedure, State, Timeline, Transition
 from dynapro_allennlp.procedure.dependencies import dependencies
 from dynapro_allennlp.procedure.mentions import unmentioned
 from dynapro_allennlp.procedure.summary import summarize
@@ -93,7 +94,9 @@ def to_labelled_record(procedure: Procedure) -> dict[str, Any]:
     return _present(record | {"timelines": timelines})
 
 
-def to_record(procedure: Procedure) -> dict[str, Any]:
+def to_record(procedure: Procedure, read_only: bool = False) -> dict[str, Any]:
+    """In a `read_only` record equal states are one object, which saves most of a long procedure's memory."""
+    fields: Any = cache(_fields) if read_only else _fields
     summary, words = summarize(procedure.locations.values()), Words(procedure.steps)
     record = {
         "id": procedure.id,
@@ -106,8 +109,8 @@ def to_record(procedure: Procedure) -> dict[str, Any]:
             {
                 "entity": timeline.entity,
                 "attribute": timeline.attribute,
-                "states": [_present(state._asdict()) or None for state in timeline.states],
-                "transitions": [_present(transition._asdict()) or None for transition in timeline.transitions],
+                "states": list(map(fields, timeline.states)),
+                "transitions": list(map(fields, timeline.transitions)),
             }
             for timeline in procedure.timelines
         ],
@@ -121,6 +124,10 @@ def to_record(procedure: Procedure) -> dict[str, Any]:
         "dependencies": [dependency._asdict() for dependency in dependencies(procedure, words)],
     }
     return _present(record)
+
+
+def _fields(item: State | Transition) -> dict[str, Any] | None:
+    return _present(item._asdict()) or None
 
 
 def _present(fields: dict[str, Any]) -> dict[str, Any]:
