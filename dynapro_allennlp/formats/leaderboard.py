@@ -83,8 +83,18 @@ def read_changes(rows: Iterable[Row], actions: bool, sentences: dict[str, tuple[
         length = max(max(changes) for changes in entities.values())
         steps = sentences.get(identifier, ("",) * length)
         check_size(identifier, steps, len(entities), origins[identifier])  # One short row can ask for many states.
+        _check_spellings(entities, length, origins[identifier])
         timelines = tuple(_timeline(name, changes, max(length, len(steps))) for name, changes in entities.items())
         yield Procedure(identifier, steps, tuple(map(Entity, entities)), timelines, origin=origins[identifier])
+
+
+def _check_spellings(entities: dict[str, dict[int, _Change]], length: int, origin: Origin) -> None:
+    """Rows may be missing, so a name that is typed in two ways would pass for two entities."""
+    first: dict[str, str] = {}
+    for name, changes in entities.items():
+        other = first.setdefault(one_line(name).casefold(), name)
+        if other != name and min(len(changes), len(entities[other])) < length:
+            raise InputError(f"this paragraph's rows have both {quote(other)} and {quote(name)}; use one.", origin)
 
 
 def _timeline(entity: str, by_step: dict[int, _Change], length: int) -> Timeline:

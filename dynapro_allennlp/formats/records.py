@@ -76,6 +76,8 @@ def _timeline(item: Any) -> Timeline:
         if value is not None and not string(value, f"a state of {quote(entity)}").strip():
             raise InputError(f'{quote(entity)} has a blank state; write "?" for unknown or null for unlabelled.')
     attribute = string(item.get("attribute", LOCATION), 'a timeline\'s "attribute"').strip().lower()
+    if not attribute:
+        raise InputError(f'{quote(entity)} has a blank "attribute"; name it, or leave it out for location.')
     return Timeline.from_values(entity, attribute, (value and value.strip() for value in values))
 
 

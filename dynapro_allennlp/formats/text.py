@@ -73,7 +73,7 @@ def _set_aside(text: str, found: list[Block]) -> Iterator[bool]:
 
 @cache
 def _detector() -> BoundaryDetector:
-    return BoundaryDetector(lang="en")
+    return BoundaryDetector(lang="en")  # Not sentencex, which breaks at "approx." and "tbsp.".
 
 
 def _steps(text: str, block: Block) -> Iterator[tuple[int, int]]:

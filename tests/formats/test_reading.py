@@ -123,6 +123,8 @@ def record(**changes):
         (record(states=[["cup", "-"], ["-", "cup", "sink"]]), 3, "2 steps but 2 states for 'ice'"),
         (record(states=[["cup", "", "-"], ["-", "cup", "sink"]]), 3, "blank state"),
         (record(timelines=[{"entity": "steam", "states": ["-", "-", "-"]}]), 3, "'steam'"),
+        (record(timelines=[{"entity": "ice", "attribute": " ", "states": ["?"] * 3}]), 3, 'blank "attribute"'),
+        (ANSWERS.replace("7\t1\tice", "7\t1\tIce "), 1, "both 'ice' and 'Ice '"),
         (GRID.replace("\t-\tcup", "\t-"), 5, "for 2 entities"),
         (GRID.replace("7\tstate2\t\t-\tcup\n", ""), 5, "where state2 belongs"),
         (GRID.replace("7\tstate3\t\t-\tsink\n", ""), 1, "2 steps but 2 states"),
