@@ -5,6 +5,7 @@ import tarfile
 import pytest
 import safetensors.torch
 import torch
+from allennlp.common.plugins import import_plugins
 from allennlp.data import DatasetReader
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
@@ -14,6 +15,11 @@ from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.formats.records import to_labelled_record
 from dynapro_allennlp.predictors.procedure_predictor import ProcedurePredictor
 from tests.helpers import FIXTURES, PROCEDURES, untrained
+
+
+@pytest.fixture(autouse=True)
+def registered():
+    import_plugins()
 
 
 def repacked(archive, path, changes):

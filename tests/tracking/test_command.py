@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -80,6 +81,14 @@ def test_a_failed_start_keeps_the_earlier_output(track, text, tmp_path, fault):
     output = tmp_path / "out.html"
     output.write_text("earlier")
     assert (track(text, "-o", output, *fault).status, output.read_text()) == (1, "earlier")
+
+
+def test_a_stop_part_way_keeps_the_earlier_output(track, tmp_path, monkeypatch):
+    output = tmp_path / "out.jsonl"
+    output.write_text("earlier")
+    monkeypatch.setattr("dynapro_allennlp.views.output.json_line", Mock(side_effect=["first\n", KeyboardInterrupt]))
+    assert (track(PROCEDURES, "-o", output).status, output.read_text()) == (130, "earlier")
+    assert list(tmp_path.iterdir()) == [output]
 
 
 def test_the_input_is_never_the_output(track, text):

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -57,6 +58,14 @@ def test_a_killed_worker_loses_and_doubles_nothing(model, command, tmp_path):
     assert list(map(without_confidences, lines)) == list(map(without_confidences, expected.out.splitlines()))
     errors = [line for line in (tmp_path / "err").read_text().splitlines() if line.startswith("error:")]
     assert (process.returncode, len(lines), errors) == (1, COUNT + 4, expected.err.splitlines())
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="needs two cores")
+def test_two_workers_keep_the_order_when_the_first_records_are_slow(model, tmp_path):
+    records = ({"steps": ["Rain falls."] * (150 if n < 256 else 1), "entities": ["rain"]} for n in range(COUNT))
+    path = write_records(tmp_path / "in.jsonl", *records)
+    result = run_script("dynapro", "track", path, "--model", model, "--format", "json", "--workers", "2", "--ray")
+    assert [int(json.loads(line)["id"]) for line in result.out.splitlines()] == list(range(1, COUNT + 1)), result.err
 
 
 def test_a_fault_of_the_whole_job_is_one_line_and_keeps_the_output(model, tmp_path):
