@@ -19,12 +19,8 @@ def read(name: str) -> dict[str, Any]:
     return json.loads((RESULTS / f"{name}.json").read_text())
 
 
-def recorded(*names: str) -> list[str]:
-    return [name for name in names if (RESULTS / f"{name}.json").exists()]
-
-
 def document_f1(name: str, split: str) -> str:
-    return percent(read(name)["runs"], split, "document", "f1") if recorded(name) else "not recorded"
+    return percent(read(name)["runs"], split, "document", "f1")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

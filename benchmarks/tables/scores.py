@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from benchmarks.tables.figures import FAST, MODELS, PAPER, document_f1, percent, read, recorded, table
+from benchmarks.tables.figures import FAST, MODELS, PAPER, document_f1, percent, read, table
 
 _TABLE_3 = {
     "dynapro_propara": 71.9,
@@ -22,7 +22,7 @@ def test_scores() -> str:
     paths = [("sentence", key) for key in ("cat1", "cat2", "cat3", "macro", "micro")]
     paths += [("document", key) for key in ("precision", "recall", "f1")]
     rows: list[Sequence[object]] = [
-        [MODELS[name], *(percent(read(name)["runs"], "test", *path) for path in paths)] for name in recorded(*MODELS)
+        [MODELS[name], *(percent(read(name)["runs"], "test", *path) for path in paths)] for name in MODELS
     ]
     rows += [
         ["DynaPro (Table 1)", 72.4, 49.3, 44.5, 55.4, 55.5, 75.2, 58.0, 65.5],
@@ -36,7 +36,7 @@ def test_scores() -> str:
 
 def seeds() -> str:
     rows = []
-    for name in recorded(*MODELS):
+    for name in MODELS:
         label, result = MODELS[name], read(name)
         for run in result["runs"]:
             last = percent([run], "dev_f1_last_epoch") if "dev_f1_last_epoch" in run else ""
@@ -53,7 +53,7 @@ def lists() -> str:
     paths = [*(("document", name) for name in names), ("derived_dependencies",)]
     rows = [
         [MODELS[model], *(percent(read(model)["runs"], "test", *path, "f1") for path in paths)]
-        for model in recorded(FAST, PAPER)
+        for model in (FAST, PAPER)
     ]
     return table(["Model", *map(str.capitalize, names), "Dependencies (derived)"], rows)
 
