@@ -11,7 +11,6 @@ from dynapro_allennlp.formats.reading import read_procedures
 from dynapro_allennlp.scoring.bootstrap import bootstrap
 from dynapro_allennlp.scoring.pairing import pair_by_id
 from dynapro_allennlp.scoring.scores import score
-from dynapro_allennlp.views.page import comparison
 from dynapro_allennlp.views.scores import score_table
 
 
@@ -35,6 +34,8 @@ def score_files(args: argparse.Namespace) -> None:
         others = pair_by_id(read_procedures(args.against), gold) if args.against else None
         scores["bootstrap"] = bootstrap(pairs, others)
     if args.html:
+        from dynapro_allennlp.views.page import comparison  # Only a page needs Jinja.
+
         with replacing(args.html) as scratch:
             scratch.write_text(comparison(pairs), encoding="utf-8")
     print(json.dumps(scores, indent=2) if args.json else score_table(scores))

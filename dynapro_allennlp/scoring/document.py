@@ -9,7 +9,7 @@ from dynapro_allennlp.procedure import NOWHERE, UNKNOWN, Entity, Procedure
 from dynapro_allennlp.procedure.summary import Conversion, Move, summarize
 from dynapro_allennlp.procedure.words import stem
 from dynapro_allennlp.scoring.pairing import check_entities
-from dynapro_allennlp.scoring.tally import f1_of, rounded
+from dynapro_allennlp.scoring.tally import with_f1
 
 LISTS = ("inputs", "outputs", "conversions", "moves")
 _SPELLINGS = {NOWHERE: "null", UNKNOWN: "unk"}
@@ -38,12 +38,8 @@ def document_score(paragraphs: Sequence[ParagraphScore]) -> dict[str, Any]:
         [round(sum(paragraph[index][side] for paragraph in paragraphs) / len(paragraphs), 3) for side in (0, 1)]
         for index in range(len(LISTS))
     ]
-    overall = _with_f1(*(fmean(figures[side] for figures in lists) for side in (0, 1)))
-    return overall | {name: _with_f1(*figures) for name, figures in zip(LISTS, lists, strict=True)}
-
-
-def _with_f1(precision: float, recall: float) -> dict[str, Any]:
-    return rounded(precision, recall, f1_of(precision, recall))
+    overall: dict[str, Any] = with_f1(*(fmean(figures[side] for figures in lists) for side in (0, 1)))
+    return overall | {name: with_f1(*figures) for name, figures in zip(LISTS, lists, strict=True)}
 
 
 def _score_list(

@@ -14,6 +14,10 @@ def rounded(precision: float, recall: float, f1: float) -> dict[str, float]:
     return {"precision": round(precision, DIGITS), "recall": round(recall, DIGITS), "f1": round(f1, DIGITS)}
 
 
+def with_f1(precision: float, recall: float) -> dict[str, float]:
+    return rounded(precision, recall, f1_of(precision, recall))
+
+
 class Tally(NamedTuple):
     right: int
     predicted: int
@@ -28,5 +32,4 @@ class Tally(NamedTuple):
         return self.predicted + self.gold - 2 * self.right
 
     def figures(self) -> dict[str, float]:
-        precision, recall = self.right / max(self.predicted, 1), self.right / max(self.gold, 1)
-        return rounded(precision, recall, f1_of(precision, recall))
+        return with_f1(self.right / max(self.predicted, 1), self.right / max(self.gold, 1))

@@ -4,15 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from allennlp.common import Params
 
 from dynapro_allennlp.errors import InputError, Origin
 from dynapro_allennlp.framework.archive import read_config
+from dynapro_allennlp.framework.archive_config import Config
 from dynapro_allennlp.procedure import Attribute
-
-Config = dict[str, Any]
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the configs inside the package, and a checkout beside it.
